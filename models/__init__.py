@@ -1,0 +1,1 @@
+"""The embedders, the chat model and its token budget."""

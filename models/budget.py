@@ -1,0 +1,91 @@
+"""Count tokens, so that every prompt fits the model's context."""
+
+import json
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from functools import cache, cached_property
+
+import tiktoken
+
+from talktree.models.hub import model_file
+
+DEFAULT_CONTEXT = 4096
+_MOST_PROMPT_TOKENS = 100_000
+"""Beyond this, a question costs much and is answered no better."""
+_HOSTED_CONTEXTS = {
+    r"gpt-4\.1": 1_000_000,
+    r"gpt-5": 272_000,
+    r"o[134]\b|claude-": 200_000,
+    r"gpt-4o|gpt-4-turbo|chatgpt-4o|o1-mini": 128_000,
+    r"gemini-": 1_000_000,
+    r"gpt-3\.5-turbo": 16_385,
+    r"gpt-4(-0|$)": 8192,
+}
+_GPT2_SPLIT = r"""'(?:[sdmt]|ll|ve|re)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"""
+
+
+def known_context(model: str) -> int:
+    """The context of a hosted model. An open model's is set by its server, so the default has to do."""
+    name = model.lower().rpartition("/")[2]
+    return min((size for start, size in _HOSTED_CONTEXTS.items() if re.match(start, name)), default=DEFAULT_CONTEXT)
+
+
+class Budget:
+    def __init__(self, model: str, context: int | None, *, official: bool) -> None:
+        """`official` says that the model is OpenAI's own, whose exact vocabulary can be had."""
+        self.context = context or known_context(model)
+        self._official = model if official else None
+
+    @cached_property
+    def _encoding(self) -> tiktoken.Encoding:
+        return (self._official and _official_encoding(self._official)) or _estimating_encoding()
+
+    def count(self, text: str) -> int:
+        return len(self._encoding.encode_ordinary(text))
+
+    def room(self, prompt: str, reply: int) -> int:
+        """How many tokens can be added to `prompt`. A tenth is held back, as vocabularies and chat templates differ."""
+        return min(int(self.context * 0.9) - reply, _MOST_PROMPT_TOKENS) - self.count(prompt)
+
+    def parts(self, lines: Sequence[str], room: int) -> Iterator[range]:
+        """Divide `lines`, in order, into as few runs as fit `room` tokens each. No line is left out."""
+        first = used = 0
+        for number, line in enumerate(lines):
+            size = self.count(line) + 1
+            if used and used + size > room:
+                yield range(first, number)
+                first, used = number, 0
+            used += size
+        if lines:
+            yield range(first, len(lines))
+
+
+@cache
+def _official_encoding(model: str) -> tiktoken.Encoding | None:
+    """None if it doesn't arrive soon: tiktoken downloads with no time-out."""
+    result: Future[tiktoken.Encoding | None] = Future()
+
+    def load() -> None:
+        try:
+            result.set_result(tiktoken.encoding_for_model(model))
+        except (KeyError, OSError, ValueError):
+            result.set_result(None)
+
+    threading.Thread(target=load, daemon=True).start()
+    try:
+        return result.result(timeout=10)
+    except TimeoutError:
+        return None
+
+
+@cache
+def _estimating_encoding() -> tiktoken.Encoding:
+    """GPT-2's vocabulary. It is smaller than today's, so it errs towards too many tokens."""
+    vocabulary = json.loads(model_file("openai-community/gpt2", "tokenizer.json").read_bytes())["model"]["vocab"]
+    # GPT-2 writes printable bytes as themselves, and the others as the characters from 256 on.
+    printable = [byte for byte in range(256) if chr(byte).isprintable() and byte != 32]
+    hidden = {256 + number: byte for number, byte in enumerate(sorted(set(range(256)) - set(printable)))}
+    ranks = {token.translate(hidden).encode("latin-1"): rank for token, rank in vocabulary.items()}
+    return tiktoken.Encoding("gpt2", pat_str=_GPT2_SPLIT, mergeable_ranks=ranks, special_tokens={})

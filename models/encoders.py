@@ -1,0 +1,109 @@
+"""Run a BERT-type encoder without torch: ONNX files as they are, safetensors through CTranslate2 in int8."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from numpy.typing import NDArray
+
+from talktree.errors import ModelError
+from talktree.models.hub import converted_folder, model_file
+
+WEIGHTS = ("onnx/model_quantized.onnx", "model.safetensors", "onnx/model.onnx", "model.onnx")
+# One batch on each core ran 1.6 times as fast as all cores on one batch.
+WORKERS = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 16)
+
+Encoder = Callable[[list[list[int]]], NDArray[np.float32]]
+"""From rows of token ids to a vector for each token, padded to the longest row."""
+
+
+def load_encoder(model: str) -> Encoder:
+    weights = model_file(model, *WEIGHTS)
+    return _onnx(weights) if weights.suffix == ".onnx" else _ctranslate(model, weights)
+
+
+def _onnx(weights: Path) -> Encoder:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    wanted = [given.name for given in session.get_inputs()]
+
+    def encode(rows: list[list[int]]) -> NDArray[np.float32]:
+        ids, mask, types = np.zeros((3, len(rows), max(map(len, rows))), np.int64)
+        for number, row in enumerate(rows):
+            ids[number, : len(row)], mask[number, : len(row)] = row, 1
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
+        return np.asarray(session.run(None, {name: inputs[name] for name in wanted})[0])
+
+    return encode
+
+
+def _ctranslate(model: str, weights: Path) -> Encoder:
+    import ctranslate2
+
+    source = f"{weights.resolve()} {weights.stat().st_size}"
+    folder = converted_folder(hashlib.sha256(source.encode()).hexdigest()[:16])
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            partial = folder.with_suffix(".part")
+            partial.mkdir(exist_ok=True)
+            _bert_spec(model, weights).save(str(partial))
+            partial.rename(folder)
+    encoder = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=WORKERS, intra_threads=1)
+    return lambda rows: np.array(encoder.forward_batch(rows).last_hidden_state)
+
+
+def _bert_spec(model: str, path: Path) -> Any:
+    from ctranslate2 import specs
+    from safetensors.numpy import load_file
+
+    config = json.loads(model_file(model, "config.json").read_bytes())
+    if config.get("model_type") != "bert":
+        raise ModelError(f"{model} is not a BERT model. Choose one that is, or one that has ONNX weights.")
+    weights = {name.removeprefix("bert."): tensor.astype(np.float32) for name, tensor in load_file(path).items()}
+
+    def dense(target: Any, *sources: str) -> None:
+        target.weight, target.bias = (
+            np.concatenate([weights[f"{source}.{part}"] for source in sources]) for part in ("weight", "bias")
+        )
+
+    def layer_norm(target: Any, source: str) -> None:
+        target.gamma, target.beta = weights[f"{source}.LayerNorm.weight"], weights[f"{source}.LayerNorm.bias"]
+
+    encoder = specs.TransformerEncoderSpec(
+        config["num_hidden_layers"],
+        config["num_attention_heads"],
+        pre_norm=False,
+        activation=specs.Activation.GELU,
+        layernorm_embedding=True,
+        num_source_embeddings=2,
+        embeddings_merge=specs.EmbeddingsMerge.ADD,
+    )
+    encoder.scale_embeddings = False
+    for table, kind in zip(encoder.embeddings, ("word", "token_type"), strict=True):
+        table.weight = weights[f"embeddings.{kind}_embeddings.weight"]
+    encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"]
+    layer_norm(encoder.layernorm_embedding, "embeddings")
+    for number, layer in enumerate(encoder.layer):
+        prefix = f"encoder.layer.{number}"
+        dense(layer.self_attention.linear[0], *(f"{prefix}.attention.self.{x}" for x in ("query", "key", "value")))
+        dense(layer.self_attention.linear[1], f"{prefix}.attention.output.dense")
+        layer_norm(layer.self_attention.layer_norm, f"{prefix}.attention.output")
+        dense(layer.ffn.linear_0, f"{prefix}.intermediate.dense")
+        dense(layer.ffn.linear_1, f"{prefix}.output.dense")
+        layer_norm(layer.ffn.layer_norm, f"{prefix}.output")
+    spec = specs.TransformerEncoderModelSpec(encoder)
+    # It is fed token ids, so the vocabulary only needs the right size.
+    spec.register_vocabulary([str(number) for number in range(config["vocab_size"])])
+    spec.config.unk_token, spec.config.layer_norm_epsilon = "0", config["layer_norm_eps"]
+    spec.validate()
+    spec.optimize(quantization="int8")
+    return spec

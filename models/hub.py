@@ -1,0 +1,48 @@
+"""Model files from a folder or the Hugging Face hub, downloaded once."""
+
+import os
+from pathlib import Path
+
+from talktree.errors import ModelError
+
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
+
+def cached_file(model: str, *names: str) -> Path | None:
+    """The first of `names` that is already on this machine."""
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        return next((folder / name for name in names if (folder / name).is_file()), None)
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        found = [try_to_load_from_cache(model, name) for name in names]
+    except ValueError:
+        raise ModelError(f"{model} is neither a folder nor a name on the Hugging Face hub. Check it.") from None
+    return next((Path(path) for path in found if isinstance(path, str)), None)
+
+
+def model_file(model: str, *names: str) -> Path:
+    """The first of `names` that `model` has. Makes no request if one of them is on this machine."""
+    if path := cached_file(model, *names):
+        return path
+    if not Path(model).expanduser().is_dir():
+        from huggingface_hub import hf_hub_download, list_repo_files
+
+        try:
+            offered = list_repo_files(model)
+            if name := next((name for name in names if name in offered), None):
+                return Path(hf_hub_download(model, name))
+        except Exception as error:  # The hub's client raises its HTTP library's errors as well as its own.
+            raise ModelError(
+                f"Couldn't download {model} from huggingface.co ({type(error).__name__}). "
+                "Check the name and the connection, or give a folder that holds the model."
+            ) from error
+    raise ModelError(f"The model {model} has no {' or '.join(names)}. Choose another model.")
+
+
+def converted_folder(name: str) -> Path:
+    """Where a model that Talktree converted to a faster format is kept."""
+    from huggingface_hub import cached_assets_path
+
+    return cached_assets_path("talktree") / name

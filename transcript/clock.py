@@ -1,0 +1,13 @@
+"""Seconds as people read them."""
+
+
+def clock(seconds: float) -> str:
+    """`754.2` gives `12:34`, and `3754` gives `1:02:34`."""
+    minutes, second = divmod(int(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+def seconds_of(text: str) -> float:
+    """The reverse of `clock`. Takes `H:MM:SS`, `M:SS` or plain seconds, each with an optional fraction."""
+    return sum((float(part) * 60**power for power, part in enumerate(reversed(text.replace(",", ".").split(":")))), 0.0)
