@@ -1,0 +1,101 @@
+"""The cues and the sentence frames of English."""
+
+from talktree.summaries.wording import Cue, Wording
+
+_VAGUE = """
+thing stuff way lot bit kind sort type part people person guy folk everybody everyone somebody someone anybody anyone
+nobody something anything everything nothing time day week month year minute hour second moment today tomorrow yesterday
+tonight morning afternoon evening point question answer idea example case fact reason sense couple bunch number one side
+end beginning start place area term word thought comment topic item issue problem matter course order regard respect rest
+half whole other others while look try chance opinion perspective view standpoint detail aspect level amount use need
+work job deal talk discussion conversation meeting call slide episode show thanks thank sir man dude god gosh hey hi
+hello bye yes yeah okay cool sorry wow please cetera etc instance addition top bottom front back middle piece step
+situation context basis percent million billion thousand hundred mr mrs ms dr hon member chair minister update fun
+good great nice bad big little small huge new old different same similar certain particular specific various several many
+few much more most less least first last next previous second third final entire own real actual important interesting
+main general possible able sure true right wrong fine easy hard simple awesome amazing fantastic super better best
+bigger biggest only such current recent early late long short quick obvious clear normal basic full single multiple
+additional further overall significant strong little tiny crazy weird funny exact usual enough prior past available
+monday tuesday wednesday thursday friday saturday sunday january february march april june july august september october
+november december inaudible crosstalk unintelligible laughter blah
+"""
+_LATER = r"(?:also |just |then |definitely |probably |certainly |actually |go ahead and |try to |try and )*"
+
+ENGLISH = Wording(
+    fillers="[Uu]h-huh|[Mm]m-hmm|[Uu]h+m*|[Uu]m+|[Ee]rm?|[Aa]h|[Ee]h|[Hh]m+|Mm+|(?<![0-9] )mm+|[Mm]hm",
+    hedges="[Yy]ou know|I mean|[Ll]ike|[Ss]ort of|[Kk]ind of|I guess|[Bb]asically|yeah|well",
+    openers=r"and then|and|but|so(?! (?:far|many|much|that|long)\b)|ok(?:ay)?|'?kay|yeah|yep|oh|alright|all right|anyway"
+    r"|i mean|basically|(?:well|now|right|yes|no|like|also|then|cool|great|sure|again|actually|look|you know)(?=,)",
+    doubled=("had", "very", "bye", "really"),
+    vague=frozenset(_VAGUE.split()),
+    articles=frozenset("the a an our".split()),
+    small_talk=Cue("""
+        thanks?|hello|hi|hey|bye|goodbye|good (?:morning|afternoon|evening|day)|welcome|sorry|excuse me|apologi[sz]e
+        (?:hear|see) (?:me|you|my|that okay)|(?:un)?muted?|my (?:screen|mic|microphone|camera)|(?:next|this|on) slide
+        (?:good|great|next|first|last|any|other|more|further|follow-up) questions?|go ahead|over to|being recorded
+        (?:glad|happy|pleasure|great|nice|good|excited) to (?:be here|have you|meet|see you|chat)|joining (?:us|me)
+        forward[- ]looking|safe harbou?r|undue reliance|differ materially|risks and uncertainties|non-gaap financial
+        securities and exchange|sec filings|no obligation|form (?:10|8)-?[kq]|reconciliations?|press (?:star|release)
+        listen-only|replay|webcast|operator|telephone keypad|disconnect|turn (?:the call|it)|investor relations
+        subscribe|show notes|sponsors?|sponsored|brought to you|for listening|for watching|patreon|in the chat
+        (?:mr|madam)\\.? (?:chair|speaker)|honou?rable member|point of order|inaudible|unintelligible|crosstalk
+    """),
+    dangling=Cue("""
+        (?:it|that|they|he|she|those|these|there)(?:'s|'ll|'d|'re|'ve)|it|that|they|he|she|those|his|her|their|its
+        this (?:is|was|would|will|means|one|can|has)|these (?:are|were)|which|because|'?cause|or|otherwise|whereas
+        then|therefore|thus|plus|instead|same|not|to|of|like|than|such|both|either|though|who|where|just|even|rather
+        (?:i think|i guess|maybe|if|when) (?:it|that|they|he|she|this)(?:'s|'re)?|the (?:other|latter|former|same)
+    """),
+    unsure=Cue("""
+        i (?:don't|do not) (?:know|remember)|dunno|not sure|i guess|maybe|perhaps|or something|or whatever|whatever
+        kind of|sort of|kinda|you know|i mean|stuff|blah|i forg[eo]t|(?:was|is|'s|'m|'re) like|like (?:that|this)
+    """),
+    gist=Cue("""
+        (?:idea|goal|point|problem|purpose|reason|plan|result|aim|issue|question|difference|advantage) (?:here )?(?:is|was)
+        (?:idea|goal|point|problem|purpose|aim|advantage|benefit) (?:of|with|behind)|in (?:summary|short|conclusion)
+        we(?:'ve| have)? (?:decided|agreed|found|expect|need|plan|propose|announced|released|launched|should|want)
+        means|allows?|lets you|is (?:a|an)|is called|increased|decreased|grew|compared (?:to|with)|important|recommend
+    """),
+    announcement=Cue("""
+        (?:talk|talking|speak|chat|ask|asking|tell (?:us|me)|questions?)(?: to you| a (?:little )?bit| more)* about
+        next (?:up|item|topic|thing|one)(?: on the agenda)?(?: is| we have)?|(?:move|moving|turn|turning) (?:on |now )?to
+        discuss|discussing|(?:dive|get|jump|go) into|start (?:off )?with|what (?:is|are|about)|what's|agenda|topic of
+        (?:update|presentation|session|section) (?:on|about|from)|regarding|explain|introduce|(?:go|going) over|cover
+    """),
+    introduction=Cue("""
+        thanks|thank you|hi|hey|hello|welcome|i'm|i am|name is|name's|over to|go ahead|here with|joined by|guest
+        mr\\.?|mrs\\.?|ms\\.?|dr\\.?|miss|morning|sorry|yeah|yes|ask|asked|line of|comes from
+    """),
+    decision=Cue(r"""
+        (?:we|i|they|board|committee|team|council)(?:'ve| have| has| had)? (?:\w+ly |all |also |just |already )?decided
+        (?:we|everyone|everybody)(?:'ve| have|'re| are)? (?:all |also )?(?:agreed|settled on|chose|chosen|opted)
+        (?:we all agree|we agree) (?:that|on|to)|it(?: was|'s been| has been| is|'s) (?:decided|agreed|settled)
+        (?:the|our) (?:final )?(?:decision|consensus|conclusion) (?:is|was)|made (?:the|a) decision (?:to|that)|decision:
+        (?:we'll|we will|let's|we're (?:going to|gonna)|we are going to) (?:just |definitely )?(?:go (?:with|for)|stick (?:with|to))
+        we(?:'re| are) (?:going|sticking) (?:with|for)|motion (?:is )?(?:carrie[sd]|passe[sd]|adopted|agreed to)
+        (?:board|committee|council) (?:has )?(?:\w+ly )?approved
+    """),
+    proposal=Cue("""
+        (?:let's|we'll|we will|we won't|we should|i propose(?: that)? we|i suggest(?: that)? we|shall we|we're (?:going to|gonna))
+    """),
+    promise=Cue(rf"""
+        (?:i'll|i will|i can|i'm (?:going to|gonna)|i am going to|let me|i need to|i have to|we'll|we will) {_LATER}\w+
+    """),
+    request=Cue(rf"""
+        (?:can|could|would|will) you (?:please |maybe )?{_LATER}\w+|please {_LATER}\w+
+        (?:i'd like|i want|i need|we need) you to \w+|you(?:'ll| will|'re (?:going to|gonna)| are going to) (?:be )?work\w*
+    """),
+    assent=Cue("""
+        yes|yeah|yep|sure|okay|ok|alright|all right|will do|can do|of course|absolutely|definitely|agreed|i agree
+        sounds (?:good|great)|no problem|on it|i can|i will|i'll|happy to|fine|that works|works for me|makes sense
+    """),
+    conjunction=" and ",
+    topics="It covers {topics}.",
+    question="What is said about {topic}?",
+    speaker_question="What does {speaker} say about {topic}?",
+    talk="A talk about {topic}.",
+    conversation="A conversation about {topic}.",
+    meeting="A meeting about {topic}.",
+    opening="Introduction",
+    closing="Wrap-up",
+)

@@ -1,0 +1,130 @@
+"""The wording of each language that has one."""
+
+from talktree.summaries.english import ENGLISH
+from talktree.summaries.wording import Cue, Wording
+
+_GERMAN = Wording(
+    fillers="[Ää]h+m*|[Öö]h+m*|[Hh]m+|[Mm]hm",
+    hedges="also|ne|sag ich mal|quasi|sozusagen",
+    openers="und|aber|also|okay|ok|naja|(?:ja|genau|so|gut|nee)(?=,)",
+    doubled=("die", "der", "das", "den", "sie", "sehr"),
+    vague=frozenset(
+        """ding dinge sache sachen leute zeit jahr jahre jahren tag tage woche mal beispiel frage fragen fall art weise
+        teil punkt thema themen moment ende anfang seite stelle prinzip grund sinn endeffekt bisschen idee problem paar
+        ahnung menge richtung zeug hallo danke dank minuten stunde stunden geschichte möglichkeit sicht""".split()
+    ),
+    articles=frozenset("der die das den dem des ein eine einen einem einer im vom zum zur beim".split()),
+    small_talk=Cue("hallo|willkommen|danke|dank|tschüss|guten (?:morgen|tag|abend)|hört ihr mich|entschuldigung|sorry"),
+    dangling=Cue(
+        "das|dies|er|sie|da|dann|weil|oder|deswegen|deshalb|dass|dafür|damit|davon|dazu|wobei|sondern|die (?:ist|sind)"
+    ),
+    unsure=Cue("irgendwie|irgendwas|vielleicht|keine ahnung|weiß nicht|oder so|glaube ich|halt|quasi|sozusagen"),
+    gist=Cue("ziel|idee ist|bedeutet|wichtig|ergebnis|vorteil|problem ist|entschieden|beschlossen|ist eine?"),
+    announcement=Cue(
+        "(?:sprechen|reden)(?: wir)?(?: heute)? über|kommen wir zu[mr]?|thema|geht es um|nächster punkt|was ist"
+    ),
+    introduction=Cue("hallo|danke|ich bin|ich heiße|name ist|herr|frau|liebe|lieber"),
+    decision=Cue("(?:wir haben|haben wir|wurde|ist)[^.?]{0,60} (?:beschlossen|entschieden|geeinigt|vereinbart)"),
+    promise=Cue(
+        "ich kümmere mich|ich übernehme|ich schicke|ich werde[^.?]* (?:schicken|schreiben|prüfen|klären|erstellen)"
+    ),
+    request=Cue("(?:kannst du|könntest du|können sie)[^.?]* (?:schicken|schreiben|prüfen|klären|erstellen|übernehmen)"),
+    assent=Cue("ja|klar|gerne?|okay|ok|mache? ich|einverstanden|natürlich"),
+    conjunction=" und ",
+    topics="Themen: {topics}.",
+    question="Was wird zum Thema {topic} gesagt?",
+    speaker_question="Was sagt {speaker} zum Thema {topic}?",
+    talk="Ein Vortrag zum Thema {topic}.",
+    conversation="Ein Gespräch zum Thema {topic}.",
+    meeting="Ein Gespräch zum Thema {topic}.",
+    opening="Begrüßung",
+    closing="Abschluss",
+)
+_SPANISH = Wording(
+    fillers="[Ee]h+m*|[Ee]m+|[Mm]m+",
+    hedges="o sea|bueno|pues|digamos",
+    openers="y|pero|pues|o sea|(?:bueno|vale|sí|entonces|bien)(?=,)",
+    vague=frozenset("cosa cosas gente vez veces tiempo año años día días ejemplo tema parte forma manera caso".split()),
+    articles=frozenset("el la los las un una del al nuestro nuestra su sus".split()),
+    links=frozenset(["de", "del"]),
+    small_talk=Cue(
+        "hola|gracias|bienvenid[oa]s?|buen[oa]s (?:días|tardes|noches)|adiós|me (?:oyen|escuchan|oís)|perdón"
+    ),
+    dangling=Cue("eso|esto|él|ella|ellos|porque|o|que|por eso"),
+    unsure=Cue("no sé|quizás?|tal vez|a lo mejor|o algo"),
+    gist=Cue("objetivo|significa|importante|resultado|decidido|es una?"),
+    announcement=Cue("(?:hablar|hablemos|hablamos) (?:de|del|sobre)|pasemos al?|siguiente (?:punto|tema)|qué es"),
+    introduction=Cue("hola|gracias|soy|me llamo|señora?"),
+    decision=Cue("hemos (?:decidido|acordado)|decidimos|acordamos|se (?:decidió|acordó|aprobó)|queda aprobad[oa]"),
+    promise=Cue("me encargo|me ocupo|voy a (?:enviar|mandar|preparar|revisar|escribir)|enviaré|prepararé|revisaré"),
+    request=Cue("(?:puedes|podrías|puede) (?:enviar|mandar|preparar|revisar|escribir|encargarte)"),
+    assent=Cue("sí|claro|vale|de acuerdo|por supuesto|perfecto"),
+    conjunction=" y ",
+    topics="Temas: {topics}.",
+    question="¿Qué se dice sobre {topic}?",
+    speaker_question="¿Qué dice {speaker} sobre {topic}?",
+    talk="Una charla sobre {topic}.",
+    conversation="Una conversación sobre {topic}.",
+    meeting="Una reunión sobre {topic}.",
+    opening="Introducción",
+    closing="Cierre",
+)
+_FRENCH = Wording(
+    fillers="[Ee]uh+|[Hh]um+|[Bb]ah|[Hh]ein",
+    hedges="tu vois|en fait|du coup|voilà|quoi",
+    openers="et|mais|donc|du coup|(?:alors|bon|oui|ben|voilà)(?=,)",
+    doubled=("nous", "vous", "très"),
+    vague=frozenset("chose choses gens fois temps an ans jour jours exemple sujet partie façon cas truc trucs".split()),
+    articles=frozenset("le la les un une des du au aux notre nos".split()),
+    links=frozenset(["de", "du", "des"]),
+    small_talk=Cue("bonjour|bonsoir|merci|bienvenue|au revoir|vous m'entendez|pardon"),
+    dangling=Cue("ça|cela|c'est|ils|elles?|parce|ou|que|qui"),
+    unsure=Cue("je (?:ne )?sais pas|peut-être|un truc"),
+    gist=Cue("objectif|signifie|important|résultat|décidé|est une?"),
+    announcement=Cue("(?:parler|parlons) (?:de|du|des)|passons (?:à|au|aux)|point suivant"),
+    introduction=Cue("bonjour|merci|je suis|je m'appelle|monsieur|madame"),
+    decision=Cue("(?:nous avons|on a|il a été) (?:décidé|convenu|retenu)"),
+    promise=Cue("je m'en occupe|je m'occupe|je me charge|je vais (?:envoyer|préparer|vérifier|écrire)"),
+    request=Cue("(?:peux-tu|tu peux|pouvez-vous) (?:envoyer|préparer|vérifier|écrire)"),
+    assent=Cue("oui|d'accord|bien sûr|ok|entendu"),
+    conjunction=" et ",
+    topics="Sujets : {topics}.",
+    question="Que dit-on sur {topic} ?",
+    speaker_question="Que dit {speaker} sur {topic} ?",
+    talk="Un exposé sur {topic}.",
+    conversation="Une conversation sur {topic}.",
+    meeting="Une réunion sur {topic}.",
+    opening="Introduction",
+    closing="Conclusion",
+)
+_CHINESE = Wording(
+    fillers="[嗯呃]+",
+    hedges="那个|就是说",
+    openers="那么|然后|所以|好的?|对",
+    vague=frozenset("东西 事情 时候 问题 大家 方面 情况 例子 部分 地方 内容 方式 时间 视频".split()),
+    small_talk=Cue("大家好|你好|谢谢|欢迎|再见|听得到|听得见|订阅"),
+    dangling=Cue("它|他|她|这|那|因为|或者|而"),
+    unsure=Cue("不知道|也许|大概|什么的"),
+    gist=Cue("目标|目的|意味着|重要|结果|决定|是一[个种]"),
+    announcement=Cue("讨论|介绍|谈谈|聊聊|来看|什么是|关于"),
+    decision=Cue("我们(?:已经)?决定|会议决定|一致同意|就这么定"),
+    promise=Cue("我来负责|我负责|我会(?:发|写|准备|检查|跟进)|我来(?:发|写|准备|检查|跟进)"),
+    request=Cue("(?:请你|麻烦你|你能)(?:发|写|准备|检查|跟进|负责)"),
+    assent=Cue("好|可以|没问题|行|同意"),
+    comma="、",
+    conjunction="和",
+    topics="内容包括{topics}。",
+    question="关于{topic}说了什么？",
+    speaker_question="{speaker}关于{topic}说了什么？",
+    talk="关于{topic}的讲解。",
+    conversation="关于{topic}的对话。",
+    meeting="关于{topic}的会议。",
+    opening="开场",
+    closing="结尾",
+)
+_WORDINGS = {"en": ENGLISH, "de": _GERMAN, "es": _SPANISH, "fr": _FRENCH, "zh": _CHINESE}
+_OTHER = Wording()
+
+
+def wording_of(language: str) -> Wording:
+    return _WORDINGS.get(language, _OTHER)

@@ -1,0 +1,46 @@
+"""Make a spoken sentence fit to read. Words are only left out, never added or changed."""
+
+import re
+from functools import cache
+
+from talktree.summaries.languages import wording_of
+from talktree.transcript.words import CJK, WORD
+
+_SOUND = re.compile(r"\[[^\]]{0,30}\]|<[a-z_ ]{1,20}>|\((?:laugh|applau|music|inaudible|crosstalk)\w*\)|>>", re.I)
+_SPELLED = re.compile(r"\b(?:[A-Z]_){2,}")
+_LOOSE = re.compile(rf" (?=[,.?!;:%](?: |$)|['’](?:s|m|re|ve|ll|d)\b)|(?<=[{CJK}，。]) (?=[{CJK}])")
+_BROKEN_OFF = re.compile(r"(?<![\w-])([^\W\d]+)- (?=\1)", re.I)
+_STUTTER = re.compile(
+    r"(?<![\w'’-])([^\W\d][\w'’]*+(?: [^\W\d][\w'’]*+){0,3})(?:(?:,| -|-|\.\.\.)? \1(?![\w'’-]))+", re.I
+)
+_STRAY = re.compile(r"^[\s,;:.…，、–—-]+(?![\d])|[\s,;:，、–—-]+(?=[.?!。？！]*$)|,(?=,)")
+
+
+def tidy(text: str, language: str) -> str:
+    """A spoken sentence without its fillers and stutters, for display."""
+    fillers, openers = _patterns(language)
+    clean = _SPELLED.sub(lambda letters: letters[0].replace("_", ""), _SOUND.sub(" ", text))
+    clean = _LOOSE.sub("", " ".join(clean.split()))
+    clean = " ".join(fillers.sub(" ", clean).split())
+    clean = _STUTTER.sub(lambda match: _once(match, language), _BROKEN_OFF.sub("", clean))
+    clean = _STRAY.sub("", openers.sub("", _STRAY.sub("", _LOOSE.sub("", clean))))
+    return capitalised(clean) if WORD.search(clean) else text.strip()
+
+
+def capitalised(text: str) -> str:
+    """`text` with a capital first letter, unless its first word has a casing of its own, as "iPhone" has."""
+    return text[0].upper() + text[1:] if text.partition(" ")[0].partition("-")[0].islower() else text
+
+
+def _once(match: re.Match[str], language: str) -> str:
+    return match[0] if match[1].lower() in wording_of(language).doubled else match[1]
+
+
+@cache
+def _patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    words = wording_of(language)
+    # A hedge such as "like" is a filler only where commas set it apart.
+    fillers = (
+        rf"(?:, )?(?<![a-zà-ÿ0-9'’-])(?:{words.fillers})(?![a-zà-ÿ0-9'’-])[,，]?|(?:^|,)(?: ?(?:{words.hedges})[,，])+"
+    )
+    return re.compile(fillers), re.compile(rf"^(?:(?:{words.openers})[,，. ]+)+", re.I)

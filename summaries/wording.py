@@ -1,0 +1,77 @@
+"""What the writer without a model knows of a language. The defaults claim nothing, and so suit any language."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+
+class Cue:
+    """Words that signal something, as a regular expression with one alternative or more on each line."""
+
+    def __init__(self, lines: str = "(?!)") -> None:
+        self.source = "|".join(line.strip() for line in lines.strip().splitlines())
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """It matches whole words of text that has been through `plain`."""
+        return re.compile(rf"(?<![a-zà-ÿ'])(?:{self.source})(?![a-zà-ÿ'])")
+
+    def within(self, text: str) -> bool:
+        return bool(self.pattern.search(plain(text)))
+
+    def opens(self, text: str) -> bool:
+        return bool(self.pattern.match(plain(text)))
+
+
+def plain(text: str) -> str:
+    return text.lower().replace("’", "'")
+
+
+_NEVER = Cue()
+
+
+@dataclass(frozen=True)
+class Wording:
+    fillers: str = "[Uu]h+m*|[Hh]m+|[Mm]m+"
+    hedges: str = "(?!)"
+    """Fillers only where commas set them apart."""
+    openers: str = "ok|okay"
+    """Words that start a sentence and add nothing to it."""
+    doubled: tuple[str, ...] = ()
+    """Words that are said twice on purpose."""
+    vague: frozenset[str] = frozenset()
+    """Nouns and adjectives that name no topic."""
+    articles: frozenset[str] = frozenset()
+    links: frozenset[str] = frozenset()
+    """Words that join two nouns into one phrase."""
+
+    small_talk: Cue = _NEVER
+    """Greetings, sound checks, the running of the meeting, and legal notices."""
+    dangling: Cue = _NEVER
+    """Openings that need the sentence before."""
+    unsure: Cue = _NEVER
+    gist: Cue = _NEVER
+    """Marks a sentence that states a result, a reason or a purpose."""
+    announcement: Cue = _NEVER
+    """Is followed by the name of a topic."""
+    introduction: Cue = _NEVER
+    """Is followed by the name of a person."""
+    decision: Cue = _NEVER
+    proposal: Cue = _NEVER
+    promise: Cue = _NEVER
+    request: Cue = _NEVER
+    assent: Cue = _NEVER
+
+    comma: str = ", "
+    conjunction: str = " & "
+    topics: str = "{topics}."
+    question: str | None = None
+    speaker_question: str | None = None
+    talk: str = ""
+    conversation: str = ""
+    meeting: str = ""
+    opening: str | None = None
+    closing: str | None = None
+
+    def listed(self, items: list[str]) -> str:
+        return self.conjunction.join(filter(None, [self.comma.join(items[:-1]), *items[-1:]]))
