@@ -93,14 +93,12 @@ class Timeline:
 
     def fill(self, text: str, names: Mapping[str, str]) -> str:
         """`text` with each placeholder replaced by the name of its label, or else by the label."""
+        return fill_names(text, [names.get(label, label) for label in self.labels])
 
-        def name(match: re.Match[str]) -> str:
-            number = int(match[1]) - 1
-            if not 0 <= number < len(self.labels):
-                return match[0]
-            return names.get(self.labels[number], self.labels[number])
 
-        return _PLACEHOLDER.sub(name, text)
+def fill_names(text: str, shown: Sequence[str]) -> str:
+    """`text` with each placeholder replaced by its entry in `shown`, which is in the order of the labels."""
+    return _PLACEHOLDER.sub(lambda match: shown[n - 1] if 0 < (n := int(match[1])) <= len(shown) else match[0], text)
 
 
 def unit(vectors: Vectors) -> Vectors:

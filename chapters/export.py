@@ -1,0 +1,130 @@
+"""Chapters in the formats that players and publishers read, and as Markdown notes."""
+
+import html
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+from urllib.parse import quote
+
+from talktree.errors import InputError
+from talktree.results import Chapter, Point, Quote, Recording
+from talktree.transcript.clock import clock
+from talktree.transcript.links import moment_url
+
+_YOUTUBE_CHAPTERS = 3
+_YOUTUBE_SECONDS = 10
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$]|^[-+=]|(?<=\d)[.)](?= |$)")
+
+
+class _Mark(NamedTuple):
+    """A chapter on a player's time line, in milliseconds."""
+
+    title: str
+    start: int
+    end: int
+
+
+def _marks(recording: Recording, chapters: Sequence[Chapter]) -> list[_Mark]:
+    """The chapters from 0:00 with no gap or overlap. One that has no time of its own joins the one before."""
+    times = [time for chapter in chapters for time in (chapter.start, chapter.end) if time is not None]
+    if not times:
+        raise InputError(f"{recording.title} has no times, which this format needs. Export it as notes instead.")
+    starts = {0: chapters[0].title}
+    for chapter in chapters[1:]:
+        if chapter.start is not None and round(chapter.start * 1000) > next(reversed(starts)):
+            starts[round(chapter.start * 1000)] = chapter.title
+    # A cue must end after it starts, even where the source gives the last one no end.
+    ends = [*list(starts)[1:], max(round(max(recording.duration or 0, *times) * 1000), max(starts) + 1)]
+    return [_Mark(_one_line(starts[start]), start, end) for start, end in zip(starts, ends, strict=True)]
+
+
+def youtube(recording: Recording, chapters: Sequence[Chapter]) -> str:
+    """Lines for a video's description. A chapter too short for YouTube joins its neighbour."""
+    long = [m for m in _marks(recording, chapters) if m.end // 1000 - m.start // 1000 >= _YOUTUBE_SECONDS]
+    if len(long) < _YOUTUBE_CHAPTERS:
+        raise InputError(
+            f"YouTube needs three chapters of 10 seconds or more, and these have {len(long)}. Ask for another count."
+        )
+    starts = [0, *(mark.start / 1000 for mark in long[1:])]
+    # YouTube refuses angle brackets, and would read a time in a title as another chapter's start.
+    titles = (re.sub(r"(?<=\d):(?=\d\d)", "∶", mark.title).replace("<", "‹").replace(">", "›") for mark in long)
+    return "".join(f"{clock(start)} {title}\n" for start, title in zip(starts, titles, strict=True))
+
+
+def podcast(recording: Recording, chapters: Sequence[Chapter]) -> str:
+    """Podcasting 2.0 JSON chapters."""
+    listed = [
+        {"startTime": mark.start / 1000, "endTime": mark.end / 1000, "title": mark.title}
+        for mark in _marks(recording, chapters)
+    ]
+    document = {"version": "1.2.0", "title": recording.title, "chapters": listed}
+    return json.dumps(document, ensure_ascii=False, indent=2) + "\n"
+
+
+def webvtt(recording: Recording, chapters: Sequence[Chapter]) -> str:
+    def stamp(time: int) -> str:
+        return f"{time // 3_600_000:02}:{time // 60_000 % 60:02}:{time // 1000 % 60:02}.{time % 1000:03}"
+
+    return "WEBVTT\n" + "".join(
+        f"\n{number}\n{stamp(mark.start)} --> {stamp(mark.end)}\n{html.escape(mark.title, quote=False)}\n"
+        for number, mark in enumerate(_marks(recording, chapters), 1)
+    )
+
+
+def ffmetadata(recording: Recording, chapters: Sequence[Chapter]) -> str:
+    def title(text: str) -> str:
+        return "title=" + re.sub(r"[=;#\\]", r"\\\g<0>", _one_line(text)) + "\n"
+
+    return f";FFMETADATA1\n{title(recording.title)}" + "".join(
+        f"\n[CHAPTER]\nTIMEBASE=1/1000\nSTART={mark.start}\nEND={mark.end}\n{title(mark.title)}"
+        for mark in _marks(recording, chapters)
+    )
+
+
+FORMATS: dict[str, Callable[[Recording, Sequence[Chapter]], str]] = {
+    "youtube": youtube,
+    "podcast": podcast,
+    "chapters-vtt": webvtt,
+    "ffmetadata": ffmetadata,
+}
+
+
+def notes(recording: Recording, chapters: Sequence[Chapter], quotes: Mapping[int, Quote]) -> str:
+    """Markdown: each chapter's points, each with the quote of its line unless that says the same."""
+    facts = [str(recording.date or ""), clock(recording.duration) if recording.duration else ""]
+    blocks = [
+        f"# {_plain(recording.title)}",
+        " · ".join(filter(None, facts)),
+        _plain(recording.synopsis),
+        f"Keywords: {_plain(', '.join(recording.keywords))}" if recording.keywords else "",
+    ]
+    for number, chapter in enumerate(chapters, 1):
+        points = "\n".join(_point(recording, point, quotes.get(point.line)) for point in chapter.points)
+        blocks.append(f"## {number}. {_plain(chapter.title)}{_moment(recording, chapter.start)}")
+        blocks.append(points or _plain(chapter.summary or ""))
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _point(recording: Recording, point: Point, said: Quote | None) -> str:
+    line = f"- {_plain(point.text)}{_moment(recording, point.start)}"
+    if said is None:
+        return line
+    return f"{line}\n  > {_plain(said.text)}" + (f" — {_plain(said.speaker)}" if said.speaker else "")
+
+
+def _moment(recording: Recording, start: float | None) -> str:
+    if start is None:
+        return ""
+    if recording.url is None:
+        return f" ({clock(start)})"
+    return f" ([{clock(start)}]({quote(moment_url(recording.url, start), safe=':/?#&=%+@,;')}))"
+
+
+def _plain(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    return _MARKUP.sub(r"\\\g<0>", _one_line(text))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.replace("\0", " ").split())

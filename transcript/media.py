@@ -1,0 +1,44 @@
+"""Audio and video files, read through PyAV's own copy of FFmpeg."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from talktree.errors import InputError
+from talktree.transcript.limits import MOST_MEDIA_BYTES
+from talktree.transcript.opening import reading
+
+if TYPE_CHECKING:
+    from av.container import InputContainer
+
+VIDEO_SUFFIXES = frozenset(".mp4 .m4v .mov .webm .mkv .ogv .avi .wmv .flv .mpg .mpeg .mts .m2ts .3gp".split())
+AUDIO_SUFFIXES = frozenset(
+    ".mp3 .m4a .m4b .aac .wav .flac .ogg .oga .opus .weba .mka .wma .aif .aiff .amr .caf".split()
+)
+MEDIA_SUFFIXES = VIDEO_SUFFIXES | AUDIO_SUFFIXES
+# Left to itself FFmpeg also opens playlists, which name other files and addresses.
+_CONTAINERS = "mov,matroska,ogg,avi,asf,flv,mpeg,mpegts,mp3,aac,wav,w64,flac,aiff,amr,caf"
+
+
+@contextmanager
+def open_media(path: Path) -> Iterator["InputContainer"]:
+    import av
+
+    with reading(path, MOST_MEDIA_BYTES):
+        try:
+            options = {"format_whitelist": _CONTAINERS}
+            with av.open(str(path.absolute()), "r", container_options=options, metadata_errors="ignore") as container:
+                yield container
+        except PermissionError:
+            raise
+        except av.FFmpegError as error:
+            raise InputError("It isn't audio or video, or it is damaged. Check that it plays.") from error
+
+
+def check_media(path: Path) -> float | None:
+    """Refuse what isn't audio or video. Returns its length in seconds, if the file states it."""
+    with open_media(path) as container:
+        if not container.streams.audio and not container.streams.video:
+            raise InputError("It has neither sound nor picture. Check that it plays.")
+        return container.duration / 1e6 if container.duration else None
