@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from talktree.transcript.timeline import Timeline, Vectors, unit
+from talktree.transcript.timeline import Span, Timeline, Vectors, unit
 
 REACHES = (25, 75, 200, 500, 1200)
 """How far the windows around a sentence reach, in words."""
@@ -30,13 +30,20 @@ class Flow:
         self.weights = np.minimum(timeline.words, _FULL_WEIGHT).astype(np.float32)
         self.centre: Vectors = unit(self.weights @ timeline.vectors)
         self.asks = np.array([text.rstrip("\"'”’ ").endswith(("?", "？")) for text in self._texts])
-        self.turns = np.cumsum(np.diff(timeline.speaker_ids, prepend=-2) != 0) - 1
+        voices = timeline.speaker_ids - np.array([sentence.action for sentence in timeline.sentences])
+        changes = np.diff(voices, prepend=-3) != 0
+        self._turn_edges = np.append(np.flatnonzero(changes), len(timeline))
+        self.turns = np.cumsum(changes) - 1
         """For each sentence the number of its speaker's turn."""
         said = timeline.offsets
         self.opening = np.exp((said[np.searchsorted(self.turns, self.turns)] - said[:-1]) / _TURN_EDGE)
         """1 for the first sentence of a turn, fading with the words since. `closing` is the like for its last."""
         self.closing = np.exp((said[1:] - said[np.searchsorted(self.turns, self.turns, "right")]) / _TURN_EDGE)
         self.masses = self.sides(self.weights[None])
+
+    def turn(self, sentence: int) -> Span:
+        number = self.turns[sentence]
+        return Span(*self._turn_edges[number : number + 2].tolist())
 
     def sides(self, rows: Vectors) -> Vectors:
         """Each row summed up to each sentence and from it, at every reach: rows × 2 × reaches × sentences."""
