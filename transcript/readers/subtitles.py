@@ -14,6 +14,7 @@ _TIMING = re.compile(
     re.MULTILINE,
 )
 _COMMENT = re.compile(r"\n[ \t]*\n(?:NOTE(?=\s)|STYLE(?=\n)|REGION(?=\n))(?:.*\n(?![ \t]*\n))*.*")
+_TITLE = re.compile(r"WEBVTT[ \t]+[-–][ \t]+(?!This file|.*-->)(.{1,150})\n")
 _WEBEX_ID = re.compile(r'\d+ "(.+)" \(\d+\)')
 _UNPADDED = re.compile(r":\d(?!\d)")
 
@@ -38,7 +39,8 @@ def read_subtitles(text: str) -> Transcript:
         webex = _WEBEX_ID.fullmatch(name)
         start, end = (_time(stamp, unpadded) for stamp in (timing[1], timing[2] or timing[3]))
         cues.append(Cue(start, end, lines, webex[1] if webex else None))
-    return Transcript(tuple(utterances_of(cues)))
+    titled = _TITLE.match(text)
+    return Transcript(tuple(utterances_of(cues)), title=titled[1] if titled else None)
 
 
 def _time(stamp: str, unpadded: bool) -> float | None:
