@@ -55,8 +55,7 @@ class Condenser:
         return min(self.model.budget.room(self.prompt(name, **variables), self.reply_tokens), _MOST_TOKENS)
 
     def transcript(self, numbers: Sequence[int]) -> list[Point]:
-        reading = reading_of(self.timeline)
-        return [Point(reading.attributed(number), number) for number in numbers]
+        return points.as_points(self.timeline, numbers)
 
     def divided(self, lines: Sequence[Point], room: int) -> list[Sequence[Point]]:
         return [lines[run.start : run.stop] for run in self.model.budget.parts(claims.numbered(lines), room)]
@@ -112,5 +111,5 @@ class Condenser:
         if 0 < len(kept) <= part.points:
             return kept
         lines = {line.sentence: line for line in kept or part.lines}
-        chosen = points.choose(reading_of(self.timeline), np.array(list(lines)), part.points, part.span)
-        return [lines[point.sentence] for point in chosen]
+        chosen = points.spread(self.timeline, reading_of(self.timeline), np.array(list(lines)), part.points)
+        return [lines[number] for number in chosen]

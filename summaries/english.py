@@ -17,7 +17,9 @@ main general possible able sure true right wrong fine easy hard simple awesome a
 bigger biggest only such current recent early late long short quick obvious clear normal basic full single multiple
 additional further overall significant strong little tiny crazy weird funny exact usual enough prior past available
 monday tuesday wednesday thursday friday saturday sunday january february march april june july august september october
-november december inaudible crosstalk unintelligible laughter blah
+november december inaudible crosstalk unintelligible laughter blah chat mic link screen slides folks team group
+company business agenda stage round line form piece amount dollar euro pound cent worth ton percentage half third
+benefit effect result sentence name home world life room head hand mind sound note information approach
 """
 _LATER = r"(?:also |just |then |definitely |probably |certainly |actually |go ahead and |try to |try and )*"
 
@@ -28,7 +30,8 @@ ENGLISH = Wording(
     r"|i mean|basically|(?:well|now|right|yes|no|like|also|then|cool|great|sure|again|actually|look|you know)(?=,)",
     doubled=("had", "very", "bye", "really"),
     vague=frozenset(_VAGUE.split()),
-    articles=frozenset("the a an our".split()),
+    articles=frozenset("the a an".split()),
+    joints=frozenset("and for in on with versus vs between".split()),
     small_talk=Cue("""
         thanks?|hello|hi|hey|bye|goodbye|good (?:morning|afternoon|evening|day)|welcome|sorry|excuse me|apologi[sz]e
         (?:hear|see) (?:me|you|my|that okay)|(?:un)?muted?|my (?:screen|mic|microphone|camera)|(?:next|this|on) slide
@@ -60,11 +63,31 @@ ENGLISH = Wording(
         (?:talk|talking|speak|chat|ask|asking|tell (?:us|me)|questions?)(?: to you| a (?:little )?bit| more)* about
         next (?:up|item|topic|thing|one)(?: on the agenda)?(?: is| we have)?|(?:move|moving|turn|turning) (?:on |now )?to
         discuss|discussing|(?:dive|get|jump|go) into|start (?:off )?with|what (?:is|are|about)|what's|agenda|topic of
+        next is|brings (?:us|me) to|(?:topic|item|subject|point|section) is|(?<=\\n )now|look at|focus(?:ing)? on|called
         (?:update|presentation|session|section) (?:on|about|from)|regarding|explain|introduce|(?:go|going) over|cover
     """),
     introduction=Cue("""
         thanks|thank you|hi|hey|hello|welcome|i'm|i am|name is|name's|over to|go ahead|here with|joined by|guest
         mr\\.?|mrs\\.?|ms\\.?|dr\\.?|miss|morning|sorry|yeah|yes|ask|asked|line of|comes from
+    """),
+    definition=Cue("""
+        (?:is|are)(?: basically| essentially| simply)? an?(?! (?:lot|bit|little|good|great|very|really|big|pretty) )
+        stands for|refers to|(?:is|are) (?:the|this) (?:idea|process|concept|ability)|is (?:when|where) you
+    """),
+    purpose=Cue(r"""
+        today,? (?:we|i)(?:'re|'m|'ll|'d| are| am| will| have| want)|(?:we|i)(?:'re|'m| are| am) here (?:today )?to
+        (?:talk|talking|discuss|discussing|speak|present|presenting|cover) [^\n]{0,80}today|(?:the|our|today's) agenda
+        (?:purpose|goal|aim|topic|focus|point) (?:of|for) (?:this|the|today's|our) (?:meeting|call|talk|session|lecture)
+        (?:in|on|for) (?:this|today's)(?: \w+){0,3} (?:episode|video|talk|lecture|session|meeting|webinar),? (?:we|i)\S*
+        (?:talk|speak|chat) (?:to|with) (?:you|us) (?:today )?about|here (?:with us )?to (?:talk|discuss)|today's topic
+    """),
+    inquiry=Cue(r"""
+        (?:what|why|how|which|when|who)(?: \w+){0,2}? (?:is|are|was|were|do|does|did|can|will|would|should|has|have)
+        what's|what (?:happens|happened|makes|causes)
+    """),
+    pointing=Cue(r"""
+        (?:i|you|it|they|he|she|that|there)(?:'\w+)?|me|my|your|yours|its|them|their|him|his|her|this|these|those|here
+        then|now|again|else|other|same|so|like|right|or|though|one|ones|guys|such|today|next|exactly|actually|really
     """),
     decision=Cue(r"""
         (?:we|i|they|board|committee|team|council)(?:'ve| have| has| had)? (?:\w+ly |all |also |just |already )?decided
@@ -93,9 +116,11 @@ ENGLISH = Wording(
     topics="It covers {topics}.",
     question="What is said about {topic}?",
     speaker_question="What does {speaker} say about {topic}?",
+    term_question="What is {topic}?",
+    terms_question="What are {topic}?",
+    recording="A recording about {topic}.",
     talk="A talk about {topic}.",
     conversation="A conversation about {topic}.",
-    meeting="A meeting about {topic}.",
     opening="Introduction",
     closing="Wrap-up",
 )

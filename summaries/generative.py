@@ -13,6 +13,7 @@ from talktree.summaries import claims, points, titles
 from talktree.summaries.condensing import Condenser, Part
 from talktree.summaries.extractive import ExtractiveWriter
 from talktree.summaries.reading import reading_of
+from talktree.summaries.tidy import attributed
 from talktree.summaries.types import Candidate, Digest, Item, Kind, Point, Question, Section
 from talktree.transcript.terms import terms
 from talktree.transcript.timeline import Span, Timeline
@@ -84,7 +85,7 @@ class ModelWriter:
         notes = work.fitted([_notes(work, digest, span) for span in spans], room - 20)
         batches = work.batches([Part(lines, 1) for lines in notes], room)
         written = chain.from_iterable(self._model.map(lambda batch: self._titled(work, batch), batches))
-        spare = (titles.choices(reading_of(timeline), span) for span in spans)
+        spare = (titles.choices(timeline, reading_of(timeline, digest), span) for span in spans)
         return titles.unlike(
             [chain(filter(None, [title]), others) for title, others in zip(written, spare, strict=True)]
         )
@@ -116,7 +117,7 @@ class ModelWriter:
         if not candidates:
             return []
         texts = [
-            timeline.fill(reading_of(timeline).attributed(number), known)
+            timeline.fill(attributed(timeline, number), known)
             for (timeline, _, span), known in zip(candidates, names, strict=True)
             for number in range(*span)
         ]

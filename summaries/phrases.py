@@ -2,127 +2,170 @@
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from talktree.summaries.languages import wording_of
-from talktree.summaries.tagging import Tagged
-from talktree.transcript.terms import frequencies, token_terms
-from talktree.transcript.timeline import Span, Timeline
+from talktree.summaries.parsed import Flags, Numbers, Parsed
+from talktree.summaries.people import people
+from talktree.transcript.terms import frequencies, term_id, terms
 
-_NOUN_PHRASE = re.compile(r"(?:J|(?<=[DJ])[EG]|(?<=[OC])G(?=N))*[NP]+(?:(?<=P)#(?![NP#]))?")
-_MOST_WORDS = 4
+Table = NDArray[Any]
+_MOST_WORDS = 6
+PLAIN, DESCRIBED, LINKED, JOINED, PAIRED, ACTIVITY = range(6)
+"""The forms of "pass", "monthly pass", "price of steel", "bikes for students", "time and cost" and "fixing bikes"."""
+PHRASE = np.dtype(
+    [
+        ("terms", "<u4", 4),  # The ids of its content words, then zeros.
+        ("term_counts", "<u2", 4),  # How often the recording has each of them.
+        ("rarity", "<f2", 4),  # From 0 for everyday words to 1 for words that general use hardly knows.
+        ("count", "<u4"),
+        ("form", "u1"),
+        ("proper", "?"),
+        ("vague", "?"),  # It holds a word that names no topic alone.
+        ("plural", "?"),
+        ("abstract", "?"),
+        ("article", "u1"),  # The one that it is mostly said with: none, "the" or "a".
+    ]
+)
+MENTION = np.dtype([("phrase", "<u4"), ("sentence", "<u4"), ("announced", "?"), ("defined", "?"), ("whole", "?")])
+_NOUN_PHRASE = re.compile(r"(?:J|(?<=[DJA])[EG])*([NP]+(?:(?<=P)#(?![NP#]))?)")
+_NAME = re.compile(r"(?<=N)P+(?![NP])|(?<!P)P+(?=N)")
+_ABSTRACT = re.compile(r"(?:ion|ment|ing|ity|ance|ence|acy|ness|ship|ics|ure|ogy|ung|keit|heit|dad)s?$")
 _RAREST = 3e-7
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
-    text: str
-    stems: frozenset[str]
-    words: int
+class Phrases(NamedTuple):
+    texts: list[str]
+    table: Table
+    """A `PHRASE` for each text."""
+    mentions: Table
+    """A `MENTION` for each time that one is said, in order."""
+
+
+class _Word(NamedTuple):
+    key: int
+    """The same for the forms of one word."""
+    term: int
     rarity: float
-    """From 0 for everyday words to 1 for words that general use hardly knows."""
-    proper: bool
-    article: str
-    """The article that it is mostly said with, if any."""
+    vague: bool
+    plural: bool
+    abstract: bool
+    article: int
 
 
-class Phrases:
-    """`all` has each distinct phrase. The arrays have a row for each time that one is said, in order."""
+def find_phrases(parsed: Parsed) -> Phrases:
+    columns = np.array([_word(word, parsed.language) for word in parsed.vocabulary], np.float64).T
+    words = dict(zip(_Word._fields, columns[:, parsed.ids], strict=True))
+    firsts, stops, forms, whole = _mentions(parsed, words["vague"] > 0)
+    places = firsts[:, None] + np.arange(_MOST_WORDS)
+    inside = places < stops[:, None]
+    places = np.where(inside, places, firsts[:, None])
+    _, ids = np.unique(_hashed(words["key"][places] * inside), return_inverse=True)
+    usual = _commonest(ids, _hashed((parsed.ids[places] + 1) * inside))
+    table = _table(parsed, words, places[usual], inside[usual])
+    table["form"], table["count"] = forms[usual], np.bincount(ids)
+    articles = words["article"][firsts - 1].astype(np.int64)
+    table["article"] = articles[_commonest(ids, articles)]
 
-    def __init__(self, timeline: Timeline, tagged: Tagged, ends: NDArray[np.int64]) -> None:
-        self._tagged, self._language = tagged, timeline.language
-        self._wording = wording_of(timeline.language)
-        self._people = _people(timeline, tagged)
-        said: defaultdict[tuple[str, ...], list[tuple[int, int]]] = defaultdict(list)
-        stems = {word: _stem(word, self._language) for word in set(tagged.words)}
-        self._stems = [stems[word] for word in tagged.words]
-        for first, stop in self._mentions():
-            said[tuple(self._stems[first:stop])].append((first, stop))
-        self.all = [self._phrase(key, places) for key, places in said.items()]
-        rows = sorted((first, number) for number, places in enumerate(said.values()) for first, _ in places)
-        self.places, self.ids = np.array(rows, np.int64).reshape(-1, 2).T
-        self.sentences = np.searchsorted(ends, self.places)
-        self.counts = np.bincount(self.ids, minlength=len(self.all))
-
-    def rows(self, span: Span) -> slice:
-        return slice(*np.searchsorted(self.sentences, span))
-
-    def _mentions(self) -> Iterator[tuple[int, int]]:
-        words, tags = self._tagged
-        before = None
-        for match in _NOUN_PHRASE.finditer(tags):
-            first, stop = match.span()
-            while first < stop and self._is_vague(first) and (tags[first] not in "NP" or first + 1 == stop):
-                first += 1
-            stems = self._stems[first:stop]
-            if not 0 < len(stems) == len(set(stems)) <= _MOST_WORDS or not self._people.isdisjoint(words[first:stop]):
-                continue
-            if all(map(self._is_vague, range(first, stop))):
-                continue
-            yield first, stop
-            if tags[first] in "JEG" and tags[stop - 2] in "NP":
-                yield first + 1, stop
-            if before and tags[before[1] : first] == "O" and stop - before[0] <= _MOST_WORDS:
-                yield before[0], stop
-            before = first, stop
-
-    def _is_vague(self, at: int) -> bool:
-        word = self._tagged.words[at].lower()
-        return word in self._wording.vague or word.removesuffix("s") in self._wording.vague
-
-    def _phrase(self, stems: tuple[str, ...], places: list[tuple[int, int]]) -> Phrase:
-        words, tags = self._tagged
-        forms = [tuple(words[first:stop]) for first, stop in places]
-        form = forms[0] if len(forms) == 1 else Counter(forms).most_common(1)[0][0]
-        leads = [words[first - 1] for (first, _), said in zip(places, forms, strict=True) if said == form]
-        articles = [lead for lead in leads if lead in self._wording.articles]
-        article = articles[0] if 2 * len(articles) > len(leads) else ""
-        first, stop = places[forms.index(form)]
-        rarity = max(_rarity(word, self._language) for word in form)
-        return Phrase(
-            _joined(form, self._language), frozenset(stems), len(form), rarity, "P" in tags[first:stop], article
-        )
+    mentions = np.zeros(len(ids), MENTION)
+    mentions["phrase"], mentions["sentence"], mentions["whole"] = ids, parsed.sentence_of(firsts), whole
+    announced = parsed.find(parsed.wording.announcement)[1]
+    mentions["announced"] = np.isin(firsts - parsed.are("D")[firsts - 1], announced) | np.isin(firsts, announced)
+    subjects = np.flatnonzero(whole & parsed.are(".,CRX")[firsts - 1 - (articles > 0)] & parsed.are("BVX")[stops])
+    mentions["defined"][subjects] = parsed.follows(parsed.wording.definition, stops[subjects])
+    spans = zip(firsts[usual].tolist(), stops[usual].tolist(), strict=True)
+    return Phrases([_joined(parsed.words[first:stop], parsed.language) for first, stop in spans], table, mentions)
 
 
-def _joined(words: tuple[str, ...], language: str) -> str:
-    if language in ("zh", "ja"):
-        return re.sub(r"(?<![!-~]) (?![!-~])", "", " ".join(words))
-    return " ".join(words).replace("_", "") if words[0].endswith("_") or words[-1].endswith("_") else " ".join(words)
+def _mentions(parsed: Parsed, vague: Flags) -> tuple[Numbers, Numbers, Numbers, Flags]:
+    """Each mention's first word, stop and form, and whether it is all of a noun phrase rather than a part."""
+    codes = parsed.codes.copy()
+    codes[vague & parsed.are("JEG")] = ord("A")
+    codes[people(parsed) | (np.roll(parsed.ids, -1) == parsed.ids) & parsed.are("NPJ")] = ord("X")
+    shape = codes.tobytes().decode()
+    first, noun, stop = _columns([(*match.span(), match.start(1)) for match in _NOUN_PHRASE.finditer(shape)], 3)[
+        [0, 2, 1]
+    ]
+    telling = np.concatenate([[0], np.cumsum(~vague)])
+    valid = (telling[stop] > telling[first]) & (stop - first <= 4)
+    first, noun, stop = first[valid], noun[valid], stop[valid]
+    lead = first - 1 - parsed.where(parsed.wording.articles.__contains__)[first - 1]
+    before, touching = np.roll(first, 1), np.roll(stop, 1) == lead
+    joint = parsed.where(parsed.wording.joints.__contains__)[lead] & touching
+    closed = ~parsed.are("O")[stop]  # "Bikes for a third" is half of a phrase.
+    names = _columns([match.span() for match in _NAME.finditer(shape)], 2)
+    kinds = [
+        (first, stop, np.ones(len(first), bool), np.where(noun > first, DESCRIBED, PLAIN), True),
+        (noun, stop, (noun > first) & (telling[stop] > telling[noun]), PLAIN, False),
+        (*names, ~vague[names[0]], PLAIN, False),
+        (first - 1, stop, parsed.where(parsed.wording.novel.__contains__)[first - 1], DESCRIBED, True),
+        (before, stop, touching & parsed.are("O")[lead] & closed, LINKED, True),
+        (before, stop, joint & closed, np.where(parsed.are("C")[lead], PAIRED, JOINED), True),
+        (lead, stop, (codes[lead] == ord("G")) & parsed.are(".,IO")[lead - 1] & closed, ACTIVITY, True),
+    ]
+    rows = np.hstack([np.stack(np.broadcast_arrays(a, b, form, whole))[:, kept] for a, b, kept, form, whole in kinds])
+    rows = rows[:, rows[1] - rows[0] <= _MOST_WORDS]
+    firsts, stops, forms, whole = rows[:, np.argsort(rows[0], kind="stable")]
+    return firsts, stops, forms, whole > 0
+
+
+def _table(parsed: Parsed, words: dict[str, Table], places: Numbers, inside: Flags) -> Table:
+    """What can be told of each phrase from the words at its `places`."""
+    table = np.zeros(len(places), PHRASE)
+    content = inside & (words["term"][places] > 0)
+    order = np.argsort(~content, axis=1, kind="stable")[:, :4]
+    used, kept = np.take_along_axis(places, order, 1), np.take_along_axis(content, order, 1)
+    table["terms"], table["rarity"] = words["term"][used] * kept, words["rarity"][used] * kept
+    table["term_counts"] = np.minimum(occurrences(table["terms"], parsed.timeline.postings.terms), 2**16 - 1)
+    table["proper"] = parsed.are("P")[places].any(axis=1)
+    table["vague"] = words["vague"][places].any(axis=1)
+    heads = places.max(axis=1, initial=0)
+    table["plural"], table["abstract"] = words["plural"][heads], words["abstract"][heads]
+    return table
+
+
+def occurrences(wanted: Table, among: Table) -> Numbers:
+    ordered = np.sort(among)
+    return np.searchsorted(ordered, wanted, "right") - np.searchsorted(ordered, wanted)
+
+
+def _columns(rows: list[tuple[int, ...]], width: int) -> Numbers:
+    return np.array(rows, np.int64).reshape(-1, width).T
+
+
+def _hashed(rows: Table) -> Table:
+    return (rows.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) ** np.arange(1, _MOST_WORDS + 1, dtype="u8")).sum(1)
+
+
+def _commonest(groups: Numbers, values: Table) -> Numbers:
+    """For each group, the first of its rows that has its commonest value."""
+    _, kinds = np.unique(values, return_inverse=True)
+    _, pairs, counts = np.unique(groups * (len(groups) + 1) + kinds, return_inverse=True, return_counts=True)
+    order = np.lexsort((-counts[pairs], groups))
+    return order[np.unique(groups[order], return_index=True)[1]]
 
 
 @lru_cache(maxsize=100_000)
-def _stem(word: str, language: str) -> str:
-    return "".join(token_terms(word, language)) or word.lower()
+def _word(word: str, language: str) -> _Word:
+    wording, lower, found = wording_of(language), word.lower(), terms(word, language)
+    frequency = frequencies(language).get(lower, _RAREST)
+    return _Word(
+        key=term_id(" ".join(found) or lower),
+        term=term_id(max(found, key=len)) if found else 0,
+        rarity=min(1.0, max(0.0, math.log(3e-4 / frequency) / math.log(3e-4 / _RAREST))),
+        vague=lower in wording.vague or lower.removesuffix("s") in wording.vague,
+        plural=word.endswith("s") and not word.endswith(("ss", "us", "is", "ics")),
+        abstract=bool(_ABSTRACT.search(lower)),
+        article={"the": 1, "a": 2, "an": 2}.get(lower, 0) if language == "en" else 0,
+    )
 
 
-def _rarity(word: str, language: str) -> float:
-    frequency = frequencies(language).get(word.lower(), _RAREST)
-    return min(1.0, max(0.0, math.log(3e-4 / frequency) / math.log(3e-4 / _RAREST)))
-
-
-def _people(timeline: Timeline, tagged: Tagged) -> set[str]:
-    """Words that are people's names: those in the speakers' labels, and those greeted, introduced or addressed."""
-    words, tags = tagged
-    introduction = wording_of(timeline.language).introduction.pattern
-    names = {word for label in timeline.labels for word in re.findall(r"\w+", label) for word in (word, word.title())}
-    seen: Counter[str] = Counter()
-    addressed: Counter[str] = Counter()
-    for match in re.finditer("N+" if timeline.language == "de" else "P+", tags):
-        first, stop = match.span()
-        name = words[first:stop]
-        seen.update(name)
-        lead = " ".join(words[max(0, first - 3) : first]).lower().rstrip(" ,.").replace(" '", "'")
-        if len(name) < 4 and all(map(str.istitle, name)):
-            introduced = any(cue.end() == len(lead) for cue in introduction.finditer(lead))
-            asked = tags[first - 1] in ".," and tags[stop] == "," and "S" in tags[stop + 1 : stop + 4]
-            if introduced or asked or not names.isdisjoint(name):
-                addressed.update(name)
-    return {word for word in names if not word.islower()} | {
-        w for w, count in addressed.items() if 8 * count >= seen[w]
-    }
+def _joined(words: list[str], language: str) -> str:
+    text = " ".join(words)
+    if language in ("zh", "ja"):
+        return re.sub(r"(?<![!-~]) (?![!-~])", "", text)
+    return re.sub(r"(?<=[A-Z])_(?![a-z]{2})", "", text) if "_" in text else text

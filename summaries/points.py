@@ -1,17 +1,23 @@
 """Choose the sentences that best stand for a span."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from talktree.summaries.reading import Reading, Scores
+from talktree.summaries.parsed import Numbers
+from talktree.summaries.phrases import Table
+from talktree.summaries.reading import Reading
+from talktree.summaries.tidy import attributed
 from talktree.summaries.types import Point
-from talktree.transcript.timeline import Span, Timeline
+from talktree.transcript.timeline import Span, Timeline, unit
 
-Numbers = NDArray[np.int64]
-_SHORTLIST = 6
+_CENTRAL = 2.5
+_TERMS = 1.0
+_ALIKE = 0.6
+"""The similarity beyond which a sentence repeats one that is already chosen."""
+_WEAKEST = 2.5
+"""How far a point may score below the best one."""
 
 
 def point_count(words: int, spans: int = 1) -> int:
@@ -29,38 +35,43 @@ def spoken_by(timeline: Timeline, speakers: Collection[int], span: Span) -> Numb
     return span.first + np.flatnonzero(np.isin(timeline.speaker_ids[span.first : span.stop], list(speakers)))
 
 
-def choose(reading: Reading, numbers: Numbers, count: int, span: Span) -> list[Point]:
-    """Up to `count` of the sentences `numbers`: the best from each of as many stretches of equal length."""
-    timeline = reading.timeline
+def spread(timeline: Timeline, reading: Reading, numbers: Numbers, count: int, facts: float = 0) -> list[int]:
+    """Up to `count` of the sentences `numbers`: the best from each of as many stretches, in order.
+
+    `facts` is what a sentence gains by holding names and numbers.
+    """
     if not len(numbers):
         return []
-    vectors = timeline.vectors[numbers]
-    scores = _substance(reading, numbers) + 3 * (vectors @ timeline.vector(span))
-    stretches = (np.arange(len(numbers)) * count) // len(numbers)
-    chosen: list[int] = []
-    repeats = np.zeros(len(numbers))
-    for stretch in np.unique(stretches):
-        rows = np.flatnonzero(stretches == stretch)
-        fresh = scores - 6 * np.maximum(repeats - 0.6, 0)
-        shortlist = rows[np.argsort(-fresh[rows])[:_SHORTLIST]]
-        best = max(shortlist, key=lambda row: fresh[row] + _manner(reading, numbers[row]))
-        chosen.append(int(numbers[best]))
-        repeats = np.maximum(repeats, vectors @ vectors[best])
-    return [Point(reading.attributed(number), number) for number in chosen]
-
-
-def _substance(reading: Reading, numbers: Numbers) -> Scores:
-    words = reading.timeline.words[numbers]
-    nouns = reading.count("NP")[numbers]
-    return np.log1p(np.minimum(nouns, 8)) - 0.2 * np.maximum(10 - words, 0) - 0.04 * np.maximum(words - 30, 0)
-
-
-def _manner(reading: Reading, number: int) -> float:
-    text, wording = reading.tidied(number), reading.wording
-    return (
-        0.4 * wording.gist.within(text)
-        - 3 * wording.small_talk.within(text)
-        - wording.dangling.opens(text)
-        - 0.5 * wording.unsure.within(text)
-        - 1.5 * text.endswith(("?", "？"))
+    judged, vectors, words = reading.sentences[numbers], timeline.vectors[numbers], timeline.words[numbers]
+    weights = words * np.where(judged["chatter"], 0.1, 1.0).astype(np.float32)
+    scores = (
+        judged["merit"]
+        + _CENTRAL * (vectors @ unit((weights @ vectors).astype(np.float32)))
+        + _TERMS * _key_terms(timeline, numbers)
+        + facts * np.log1p(judged["facts"].astype(np.float64))
     )
+    stretches = ((np.cumsum(weights) - weights / 2) * count / weights.sum()).astype(np.int64)
+    chosen: list[int] = []
+    for rows in np.split(np.arange(len(numbers)), np.flatnonzero(np.diff(stretches)) + 1):
+        repeats = (vectors[rows] @ vectors[chosen].T).max(axis=1, initial=_ALIKE) - _ALIKE
+        chosen.append(int(rows[np.argmax(scores[rows] - 6 * repeats)]))
+    # A stretch of nothing but small talk or fragments gives no point, unless all are such.
+    least = scores[chosen].max() - _WEAKEST
+    return [int(numbers[row]) for row in chosen if scores[row] >= least]
+
+
+def _key_terms(timeline: Timeline, numbers: Numbers) -> Table:
+    """For each sentence, how much of what these sentences keep talking about it mentions, from 0 to about 1."""
+    first, stop = np.searchsorted(timeline.postings.sentences, np.array([numbers[0], numbers[-1] + 1], np.uint32))
+    terms, holders = (column[first:stop].astype(np.int64) for column in timeline.postings)
+    rows = np.searchsorted(numbers, holders)
+    pairs = np.unique((terms << 24 | rows)[numbers[rows] == holders])
+    _, which, counts = np.unique(pairs >> 24, return_inverse=True, return_counts=True)
+    totals = np.bincount(pairs & (1 << 24) - 1, np.log(counts)[which], len(numbers))
+    density = totals / np.sqrt(np.maximum(timeline.words[numbers], 15))
+    scaled: Table = density / max(density.max(), 1e-9)
+    return scaled
+
+
+def as_points(timeline: Timeline, numbers: Iterable[int]) -> list[Point]:
+    return [Point(attributed(timeline, number), number) for number in numbers]

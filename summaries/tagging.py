@@ -3,7 +3,7 @@
 N noun        P name or acronym   J adjective    G -ing form      E participle or past tense   V verb
 D determiner  O "of"              I preposition  T "to"           M modal or "do"              B "be" or "have"
 S I, we, you  U other pronoun     W "wh" word    C conjunction    R adverb                     Y possessive 's
-# number      X anything else     , punctuation  . the end of a sentence
+# number      F a broken word     X anything else   , punctuation   . the end of a sentence
 """
 
 import re
@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from talktree.summaries.languages import wording_of
+from talktree.summaries.tidy import SOUND
 from talktree.transcript.terms import frequencies, stop_words
 from talktree.transcript.words import CJK
 
@@ -31,7 +32,8 @@ _CLOSED = {
     "B": "is are was were be been being am 'm 're 's isn't aren't wasn't weren't has have had 've hasn't haven't hadn't",
     "S": "i we you",
     "U": "it they he she that them him me us there here",
-    "X": "yeah yes yep okay ok oh like kinda sorta alright kay cause please thanks thank hi hello hey etc cetera",
+    "X": "yeah yes yep okay ok oh like kinda sorta alright kay cause please thanks thank hi hello hey etc cetera "
+    "today tomorrow yesterday tonight guys folks bit everybody everyone nobody nothing everything worth sorry wise",
     "R": "not just so also then now well really very pretty maybe back",
 }
 _PENN = {"NN": "N", "NNS": "N", "NNP": "P", "NNPS": "P", "JJ": "J", "JJR": "J", "JJS": "J", "VBG": "G", "VBN": "E"}
@@ -59,6 +61,7 @@ class Tagged(NamedTuple):
 
 def tag(texts: Sequence[str], language: str) -> Tagged:
     text = "".join(f"{text.lower() if text.isupper() else text}\n" for text in texts).replace("’", "'")
+    text = SOUND.sub(" ", text)
     if language == "zh":
         return _tag_chinese(text)
     words = _TOKEN.findall(text)
@@ -103,8 +106,10 @@ def _english(word: str) -> str:
         return "#"
     if len(word) > 1 and word.isupper() and lower != "ok":
         return "P"
-    if lower in _CLOSED_CLASS or len(word) == 1:
-        return _CLOSED_CLASS.get(lower, "X")
+    if lower in _CLOSED_CLASS:
+        return _CLOSED_CLASS[lower]
+    if len(word) == 1 or (len(word) < 4 and word == lower and lower not in lexicon and not _is_term(lower)):
+        return "F" if word == lower else "X"
     penn = lexicon.get(lower) or _guess(lower)
     found = _PENN.get(penn, "X")
     if lower in stop_words("en"):
@@ -116,6 +121,11 @@ def _english(word: str) -> str:
     if found == "V" and (lexicon.get(lower if penn == "VBZ" else f"{lower}s") in ("NNS", "VBZ")):
         return "z" if penn == "VBZ" else "v"
     return found
+
+
+def _is_term(word: str) -> bool:
+    """Whether a very short word is one such as "app" or "v2", rather than the start of a longer one."""
+    return not word.isalpha() or (len(word) == 3 and word in frequencies("en"))
 
 
 def _is_verb(word: str) -> bool:
@@ -153,4 +163,6 @@ def _tag_chinese(text: str) -> Tagged:
 
     pairs = [(word, kind) for word, kind in rjieba.tag(text) if word != " "]
     tags = ("." if word == "\n" else _JIEBA.get(kind, "X") if len(word) > 1 else "X" for word, kind in pairs)
-    return Tagged([word for word, _ in pairs], "".join(tags))
+    # A long run of Latin words is a translation or a quotation, and not a term.
+    settled = re.sub("P(?:X?P){2,}", lambda run: "X" * len(run[0]), "".join(tags))
+    return Tagged([word for word, _ in pairs], settled)

@@ -4,12 +4,15 @@ import re
 from functools import cache
 
 from talktree.summaries.languages import wording_of
+from talktree.transcript.timeline import Timeline
 from talktree.transcript.words import CJK, WORD
 
-_SOUND = re.compile(r"\[[^\]]{0,30}\]|<[a-z_ ]{1,20}>|\((?:laugh|applau|music|inaudible|crosstalk)\w*\)|>>", re.I)
+SOUND = re.compile(
+    r"\[[^\]\n]{0,30}\]|<[a-z_ ]{1,20}>|\( [^)\n]{1,40} \):?|\((?i:laugh|applau|music|inaudible|crosstalk)\w*\)|>>"
+)
 _SPELLED = re.compile(r"\b(?:[A-Z]_){2,}")
 _LOOSE = re.compile(rf" (?=[,.?!;:%](?: |$)|['’](?:s|m|re|ve|ll|d)\b)|(?<=[{CJK}，。]) (?=[{CJK}])")
-_BROKEN_OFF = re.compile(r"(?<![\w-])([^\W\d]+)- (?=\1)", re.I)
+_BROKEN_OFF = re.compile(r"(?<![\w-])([^\W\d]+)- (?=(?i:\1))|(?<![\w'’.-])([b-hj-z]|th|wh|sh) (?=\2)")
 _STUTTER = re.compile(
     r"(?<![\w'’-])([^\W\d][\w'’]*+(?: [^\W\d][\w'’]*+){0,3})(?:(?:,| -|-|\.\.\.)? \1(?![\w'’-]))+", re.I
 )
@@ -19,12 +22,19 @@ _STRAY = re.compile(r"^[\s,;:.…，、–—-]+(?![\d])|[\s,;:，、–—-]+(?
 def tidy(text: str, language: str) -> str:
     """A spoken sentence without its fillers and stutters, for display."""
     fillers, openers = _patterns(language)
-    clean = _SPELLED.sub(lambda letters: letters[0].replace("_", ""), _SOUND.sub(" ", text))
+    clean = _SPELLED.sub(lambda letters: letters[0].replace("_", ""), SOUND.sub(" ", text))
     clean = _LOOSE.sub("", " ".join(clean.split()))
     clean = " ".join(fillers.sub(" ", clean).split())
     clean = _STUTTER.sub(lambda match: _once(match, language), _BROKEN_OFF.sub("", clean))
     clean = _STRAY.sub("", openers.sub("", _STRAY.sub("", _LOOSE.sub("", clean))))
     return capitalised(clean) if WORD.search(clean) else text.strip()
+
+
+def attributed(timeline: Timeline, number: int) -> str:
+    """A tidied sentence after its speaker's placeholder, unless only one person speaks."""
+    text = tidy(timeline.sentences[number].text, timeline.language)
+    speaker = timeline.placeholder(number) if len(timeline.labels) > 1 else None
+    return f"{speaker}: {text}" if speaker else text
 
 
 def capitalised(text: str) -> str:

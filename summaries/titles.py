@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 
+from talktree.summaries.languages import wording_of
+from talktree.summaries.phrases import DESCRIBED
+from talktree.summaries.questions import opening_question
 from talktree.summaries.reading import Reading
-from talktree.summaries.tidy import capitalised
-from talktree.summaries.topics import distinct, topics
-from talktree.transcript.timeline import Span
+from talktree.summaries.tidy import capitalised, tidy
+from talktree.summaries.topics import Topic, distinct, topics
+from talktree.transcript.timeline import Span, Timeline
 from talktree.transcript.words import shorten
 
 _MOST_WORDS = 6
-_CLOSE_SECOND = 1.2
-"""How far a second phrase may score below the first and still share the title."""
+_CLOSE_SECOND = 0.6
+"""How far a second phrase may score below the first and still share the title. A single word allows twice that."""
 
 
 def unlike(choices: Sequence[Iterable[str]]) -> list[str]:
@@ -35,14 +38,36 @@ def _then_numbered(titles: Iterable[str]) -> Iterator[str]:
     yield from (f"{first} ({number})" for number in count(2))
 
 
-def choices(reading: Reading, span: Span) -> Iterator[str]:
+def choices(timeline: Timeline, reading: Reading, span: Span) -> Iterator[str]:
     """Titles for `span`, best first. There is always one."""
-    ranked = list(islice(topics(reading, span), 20))
-    for at, lead in enumerate(ranked[:4]):
-        for second in islice(distinct(ranked[at + 1 :], [lead.phrase]), 2):
-            if second.score > lead.score - _CLOSE_SECOND and lead.phrase.words + second.phrase.words < _MOST_WORDS:
-                yield capitalised(reading.wording.listed([lead.phrase.text, second.phrase.text]))
-        yield capitalised(lead.phrase.text)
+    wording = wording_of(timeline.language)
+    if frame := _frame(timeline, reading, span):
+        yield frame
+    ranked = list(islice(topics(timeline, reading, span), 12))
+    if ranked and (question := opening_question(timeline, reading, span, ranked[:3])):
+        yield question
+    for at, lead in enumerate(ranked[:5]):
+        for second in islice(distinct(ranked[at + 1 :], [lead]), 1):
+            if _go_together(reading, lead, second):
+                yield capitalised(wording.listed([lead.text, second.text]))
+        yield capitalised(lead.text)
     if not ranked:
-        longest = max(range(*span), key=lambda number: reading.timeline.words[number])
-        yield shorten(reading.tidied(longest), _MOST_WORDS).rstrip(".")
+        longest = span.first + int(timeline.words[span.first : span.stop].argmax())
+        yield shorten(tidy(timeline.sentences[longest].text, timeline.language), _MOST_WORDS).rstrip(".。")
+
+
+def _go_together(reading: Reading, lead: Topic, second: Topic) -> bool:
+    simple = all(reading.phrases["form"][topic.phrase] <= DESCRIBED for topic in (lead, second))
+    margin = _CLOSE_SECOND * (2 if len(lead.terms) == 1 else 1)
+    return simple and len(lead.terms) + len(second.terms) < _MOST_WORDS and second.score > lead.score - margin
+
+
+def _frame(timeline: Timeline, reading: Reading, span: Span) -> str | None:
+    """The title of a first or last chapter that is short and given to greetings or farewells."""
+    first, last = span.first == 0, span.stop == len(timeline)
+    size = timeline.size(span)
+    if first == last or size > 0.25 * timeline.offsets[-1]:
+        return None
+    chatter = timeline.words[span.first : span.stop] @ reading.sentences["chatter"][span.first : span.stop]
+    wording = wording_of(timeline.language)
+    return (wording.opening if first else wording.closing) if chatter >= 0.15 * size or size < 80 else None

@@ -1,81 +1,110 @@
 """Rank the phrases of a span by how well each names what the span is about."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from talktree.summaries.phrases import Phrase
-from talktree.summaries.reading import Reading, Scores
-from talktree.transcript.timeline import Span
+from talktree.summaries import phrases
+from talktree.summaries.phrases import Table, occurrences
+from talktree.summaries.reading import Reading
+from talktree.transcript.timeline import Span, Timeline
 
-WEIGHTS = {
-    "repeats": 1.0,
-    "own": 1.0,
-    "central": 2.0,
-    "announced": 0.8,
-    "early": 0.5,
-    "compound": 0.9,
-    "long": -0.2,
-    "rarity": 1.0,
-    "proper": 0.1,
-    "words": 0.5,
-    "once": -0.5,
-}
+WEIGHTS = Path(__file__).with_name("topics.json")
 
 
 class Topic(NamedTuple):
-    phrase: Phrase
+    phrase: int
+    text: str
+    terms: frozenset[int]
     score: float
     times: int
 
 
-def topics(reading: Reading, span: Span) -> Iterator[Topic]:
+@cache
+def _weights() -> Mapping[str, float]:
+    weights: dict[str, float] = json.loads(WEIGHTS.read_bytes())
+    return weights
+
+
+def topics(timeline: Timeline, reading: Reading, span: Span) -> Iterator[Topic]:
     """The phrases of `span`, best first."""
-    ids, counts, signals = features(reading, span)
-    scores = sum((WEIGHTS[name] * values for name, values in signals.items()), np.zeros(len(ids)))
-    for at in np.argsort(-scores, kind="stable"):
-        yield Topic(reading.phrases.all[ids[at]], float(scores[at]), int(counts[at]))
+    ids, counts, signals = signals_of(timeline, reading, span)
+    scores = np.array([_weights()[name] for name in signals]) @ np.array(list(signals.values()))
+    for at in np.argsort(-scores, kind="stable").tolist():
+        terms = frozenset(reading.phrases["terms"][ids[at]].tolist()) - {0}
+        yield Topic(int(ids[at]), reading.texts[ids[at]], terms, float(scores[at]), int(counts[at]))
 
 
-def distinct(ranked: Iterable[Topic], taken: Iterable[Phrase] = ()) -> Iterator[Topic]:
+def distinct(ranked: Iterable[Topic], taken: Iterable[Topic] = ()) -> Iterator[Topic]:
     """Those that share no word with a better one, nor with any of `taken`."""
-    used = {stem for phrase in taken for stem in phrase.stems}
+    used = {term for topic in taken for term in topic.terms}
     for topic in ranked:
-        if used.isdisjoint(topic.phrase.stems):
-            used |= topic.phrase.stems
+        if used.isdisjoint(topic.terms):
+            used |= topic.terms
             yield topic
 
 
-def features(reading: Reading, span: Span) -> tuple[np.ndarray, np.ndarray, dict[str, Scores]]:
-    timeline, phrases = reading.timeline, reading.phrases
-    rows = phrases.rows(span)
-    ids, firsts, which, counts = np.unique(
-        phrases.ids[rows], return_index=True, return_inverse=True, return_counts=True
-    )
-    sentences = phrases.sentences[rows]
-    found = [phrases.all[number] for number in ids]
-    central = (timeline.vectors[span.first : span.stop] @ timeline.vector(span))[sentences - span.first]
-    delay = timeline.offsets[sentences] - timeline.offsets[span.first]
-    lengths = np.array([phrase.words for phrase in found])
-    weight: dict[str, float] = {}
-    for phrase, count in zip(found, counts.tolist(), strict=True):
-        for stem in phrase.stems:
-            weight[stem] = weight.get(stem, 0) + count
-    return (
-        ids,
-        counts,
-        {
-            "repeats": np.log(counts),
-            "own": counts / (phrases.counts[ids] + 1),
-            "central": np.bincount(which, central, len(ids)) / counts,
-            "announced": np.minimum(np.bincount(which, reading.announced[rows] * np.exp(-delay / 150), len(ids)), 1),
-            "early": np.exp(-delay[firsts] / 80),
-            "compound": 1.0 * (lengths > 1),
-            "long": np.maximum(lengths - 2.0, 0),
-            "rarity": np.array([phrase.rarity for phrase in found]),
-            "proper": np.array([float(phrase.proper) for phrase in found]),
-            "words": np.log([sum(map(weight.__getitem__, phrase.stems)) / phrase.words for phrase in found]),
-            "once": 1.0 * (phrases.counts[ids] == 1),
-        },
-    )
+def signals_of(timeline: Timeline, reading: Reading, span: Span) -> tuple[Table, Table, dict[str, Table]]:
+    """The phrases of `span`, how often it has each, and what speaks for each."""
+    said = reading.said_in(span)
+    ids, firsts, which, counts = np.unique(said["phrase"], return_index=True, return_inverse=True, return_counts=True)
+    found, places = reading.phrases[ids], said["sentence"]
+    sentences = reading.sentences[places]
+    central = (timeline.vectors[span.first : span.stop] @ timeline.vector(span))[places - span.first]
+    delay = timeline.offsets[places] - timeline.offsets[span.first]
+
+    def total(values: Table) -> Table:
+        return np.bincount(which, values, len(ids))
+
+    uses = {
+        "repeats": np.log(counts),
+        "own": counts / (found["count"] + 1.0),
+        "once": found["count"] == 1,
+        "single": counts == 1,
+        "central": total(central) / counts,
+        "announced": np.minimum(total(said["announced"]), 1),
+        "announced early": np.minimum(total(said["announced"] * np.exp(-delay / 100)), 1),
+        "asked early": np.minimum(total(sentences["asks"] * np.exp(-delay / 100)), 1),
+        "first words": np.exp(-delay[firsts] / 25),
+        "early": np.exp(-delay[firsts] / 150),
+        "place": delay[firsts] / timeline.size(span),
+        "defined": total(said["defined"]) > 0,
+        "part": total(said["whole"]) == 0,
+        "chatter": total(sentences["chatter"]) / counts,
+        "merit": total(sentences["merit"]) / counts,
+    }
+    return ids, counts, uses | _of_words(timeline, found, span) | _of_form(found)
+
+
+def _of_words(timeline: Timeline, found: Table, span: Span) -> dict[str, Table]:
+    """How much each phrase's words are used here, in any form, against the rest of the recording."""
+    first, stop = np.searchsorted(timeline.postings.sentences, np.array(span, np.uint32))
+    used = found["terms"] > 0
+    sizes = np.maximum(used.sum(axis=1), 1)
+    here = occurrences(found["terms"], timeline.postings.terms[first:stop])
+    elsewhere = np.maximum(found["term_counts"] - here, 0)
+    expected = elsewhere * (stop - first) / (len(timeline.postings.terms) - (stop - first) + 200)
+    rarity = found["rarity"].astype(np.float64)
+    measures = {"used": np.log1p(here), "special": np.log((here + 1) / (expected + 1)), "rare": rarity}
+    measures["used and rare"] = measures["used"] * rarity
+    signals = {}
+    for name, values in measures.items():
+        signals[name] = (values * used).sum(axis=1) / sizes
+        signals[f"least {name}"] = np.where(used, values, values[:, :1]).min(axis=1)
+    return signals | {"two words": sizes > 1, "three words": sizes > 2, "four words": sizes > 3}
+
+
+def _of_form(found: Table) -> dict[str, Table]:
+    forms = {
+        "described": phrases.DESCRIBED,
+        "linked": phrases.LINKED,
+        "joined": phrases.JOINED,
+        "paired": phrases.PAIRED,
+        "activity": phrases.ACTIVITY,
+    }
+    traits = {name: found[name] for name in ("proper", "vague", "plural", "abstract")}
+    return traits | {name: found["form"] == form for name, form in forms.items()}

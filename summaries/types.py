@@ -45,6 +45,8 @@ class Digest(NamedTuple):
     keywords: list[str]
     sections: list[Section]
     questions: list[Question]
+    reading: str = ""
+    """The packed `Reading`, so that titles and summaries at another depth need no second one."""
 
     def to_json(self) -> str:
         return json.dumps(self._asdict(), ensure_ascii=False)

@@ -13,8 +13,9 @@ class Cue:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        """It matches whole words of text that has been through `plain`."""
-        return re.compile(rf"(?<![a-zà-ÿ'])(?:{self.source})(?![a-zà-ÿ'])")
+        """It matches whole words of text that has been through `plain`. A leading space is quick to find."""
+        unspaced = max(self.source) >= "\u3040"
+        return re.compile(f" ?(?:{self.source})" if unspaced else f" (?:{self.source})(?![a-zà-ÿ'])")
 
     def within(self, text: str) -> bool:
         return bool(self.pattern.search(plain(text)))
@@ -24,7 +25,7 @@ class Cue:
 
 
 def plain(text: str) -> str:
-    return text.lower().replace("’", "'")
+    return " " + text.lower().replace("’", "'").lstrip("¿¡")
 
 
 _NEVER = Cue()
@@ -41,9 +42,13 @@ class Wording:
     """Words that are said twice on purpose."""
     vague: frozenset[str] = frozenset()
     """Nouns and adjectives that name no topic."""
+    novel: frozenset[str] = frozenset()
+    """The few vague adjectives that a title may keep."""
     articles: frozenset[str] = frozenset()
     links: frozenset[str] = frozenset()
-    """Words that join two nouns into one phrase."""
+    """Words that join two nouns into one phrase, as "of" does."""
+    joints: frozenset[str] = frozenset()
+    """Words that join two nouns more loosely."""
 
     small_talk: Cue = _NEVER
     """Greetings, sound checks, the running of the meeting, and legal notices."""
@@ -56,6 +61,14 @@ class Wording:
     """Is followed by the name of a topic."""
     introduction: Cue = _NEVER
     """Is followed by the name of a person."""
+    definition: Cue = _NEVER
+    """Follows a term that is about to be explained."""
+    purpose: Cue = _NEVER
+    """Marks a sentence that says what the recording is for."""
+    inquiry: Cue = _NEVER
+    """Opens a question that asks for an explanation."""
+    pointing: Cue = _NEVER
+    """Words that mean something only to those present."""
     decision: Cue = _NEVER
     proposal: Cue = _NEVER
     promise: Cue = _NEVER
@@ -64,12 +77,15 @@ class Wording:
 
     comma: str = ", "
     conjunction: str = " & "
+    space: str = " "
     topics: str = "{topics}."
     question: str | None = None
     speaker_question: str | None = None
-    talk: str = ""
-    conversation: str = ""
-    meeting: str = ""
+    term_question: str | None = None
+    terms_question: str | None = None
+    recording: str = "{topic}."
+    talk: str = "{topic}."
+    conversation: str = "{topic}."
     opening: str | None = None
     closing: str | None = None
 

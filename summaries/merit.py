@@ -1,0 +1,77 @@
+"""How well each sentence reads when it is taken out of the talk, whatever its topic."""
+
+import re
+
+import numpy as np
+
+from talktree.summaries.parsed import Numbers, Parsed
+from talktree.summaries.phrases import Table
+
+SENTENCE = np.dtype(
+    [
+        ("merit", "<f2"),
+        ("facts", "u1"),  # How many names and numbers it has.
+        ("chatter", "?"),
+        ("asks", "?"),
+    ]
+)
+_LEAD_IN = re.compile(r"(?:[CXF,]|R(?=[,RXCSUD]))*")
+_STOPS = tuple('.!。！।"”')
+_QUESTION_MARKS = ("?", "？", "؟")
+_CLAUSE = re.compile(r"[SUNPW#]R*[VBME]")
+
+
+def judge_sentences(parsed: Parsed) -> Table:
+    timeline, wording = parsed.timeline, parsed.wording
+    texts = [sentence.text for sentence in timeline.sentences]
+    table = np.zeros(len(timeline), SENTENCE)
+    table["chatter"] = parsed.count(wording.small_talk) > 0
+    table["asks"] = [text.endswith(_QUESTION_MARKS) for text in texts]
+    table["facts"] = np.minimum(parsed.total(parsed.are("P#")), 9)
+    heads = np.minimum(parsed.last_end(_LEAD_IN), parsed.ends)
+    length = parsed.total(~parsed.are(",.")) * (0.75 if timeline.language in ("zh", "ja") else 1)
+    nouns = parsed.total(parsed.are("NP"))
+    table["merit"] = (
+        np.log1p(np.minimum(nouns, 6))
+        - 0.22 * np.maximum(10 - length, 0)
+        - 0.045 * np.maximum(length - 28, 0)
+        + 0.3 * (parsed.count(wording.gist) > 0)
+        - 0.4 * np.minimum(parsed.count(wording.unsure), 3)
+        - 1.5 * table["chatter"]
+        - 1.3 * table["asks"]
+        - 0.9 * _dangles(parsed, heads)
+        - 0.9 * _is_piece(parsed, texts)
+        - 1.0 * np.array([sentence.action for sentence in timeline.sentences])
+        - (_looseness(parsed, length) if timeline.language == "en" else 0)
+    )
+    return table
+
+
+def _dangles(parsed: Parsed, heads: Numbers) -> Table:
+    dangling = parsed.wording.dangling
+    return parsed.follows(dangling, heads) | parsed.follows(dangling, parsed.starts)
+
+
+def _is_piece(parsed: Parsed, texts: list[str]) -> Table:
+    """Whether a sentence lacks its end, and whether it lacks its start."""
+    ended = np.array([text.endswith(_STOPS + _QUESTION_MARKS) and not text.endswith("...") for text in texts])
+    started = np.concatenate([[True], ended[:-1]]) | np.array([not text[0].islower() for text in texts])
+    return 1.0 * ~ended + ~started
+
+
+def _looseness(parsed: Parsed, length: Table) -> Table:
+    """What English grammar shows: no clause, a last word that ends nothing, restarts, and pronouns in place of names."""
+    clauses = np.array([match.start() for match in _CLAUSE.finditer(parsed.tags)], np.int64)
+    last = parsed.ends - 1 - parsed.are(",")[parsed.ends - 1]
+    restarts = parsed.are("F") | (parsed.ids == np.roll(parsed.ids, 1)) | parsed.where(_BREAKS.__contains__)
+    loose: Table = (
+        1.0 * ~np.isin(np.arange(len(last)), parsed.sentence_of(clauses))
+        + 0.8 * parsed.are("DOTCMBSIWF")[last]
+        + 0.3 * np.minimum(parsed.total(restarts), 5)
+        + 4.0 * parsed.total(parsed.where(_POINTING.__contains__)) / np.maximum(length, 8)
+    )
+    return loose
+
+
+_BREAKS = frozenset('-–—"“')
+_POINTING = frozenset("it that this they them those these he she him there here I me you your one like just yeah".split())
