@@ -1,0 +1,83 @@
+"""Transcribe through an OpenAI-compatible server."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from talktree.errors import ModelError
+from talktree.models.server import RejectedError, Server
+from talktree.settings import Settings
+from talktree.transcript.speech.sound import RATE, Sound, as_wav
+from talktree.transcript.types import Utterance, Word
+
+DEFAULT = "whisper-1"
+"""Of OpenAI's models, only this one times its words."""
+_FORMATS: list[dict[str, Any]] = [
+    {"response_format": "verbose_json", "timestamp_granularities": ["word", "segment"]},
+    {"response_format": "verbose_json"},
+    {"response_format": "json"},
+]
+
+
+class _Word(BaseModel, allow_inf_nan=False):
+    word: str
+    start: float = Field(ge=0)
+    end: float = Field(ge=0)
+
+
+class _Segment(BaseModel, allow_inf_nan=False):
+    text: str
+    start: float = Field(ge=0)
+    end: float = Field(ge=0)
+    words: list[_Word] | None = None
+
+
+class _Reply(BaseModel):
+    text: str
+    segments: list[_Segment] | None = None
+    words: list[_Word] | None = None
+
+
+class RemoteTranscriber:
+    language = None
+    """Servers name it in too many ways, so it is told from the text."""
+
+    def __init__(self, url: str, settings: Settings) -> None:
+        self._server = Server(url, settings.transcription_api_key, settings.timeout, "TRANSCRIPTION_")
+        self._model = settings.transcription_model or DEFAULT
+        self._formats = list(_FORMATS)
+
+    def hear(self, sound: Sound, offset: float) -> Iterator[Utterance]:
+        """What is said in a piece that starts at `offset`."""
+        reply = self._ask(as_wav(sound))
+        segments = reply.segments or [_Segment(text=reply.text, start=0, end=len(sound) / RATE)]
+        # OpenAI lists the words beside the segments, and other servers within them.
+        beside: list[list[_Word]] = [[] for _ in segments]
+        starts = [segment.start for segment in segments]
+        for word in reply.words or ():
+            beside[max(0, bisect_right(starts, (word.start + word.end) / 2) - 1)].append(word)
+        for segment, loose in zip(segments, beside, strict=True):
+            words = tuple(Word(w.word.strip(), *_moved(w, offset)) for w in segment.words or loose)
+            yield Utterance(None, segment.text.strip(), *_moved(segment, offset), words)
+
+    def _ask(self, wav: bytes) -> _Reply:
+        """Asks for the most exact times that the server hasn't refused."""
+        while True:
+            try:
+                with self._server.errors(self._model):
+                    create = self._server.client.audio.transcriptions.with_raw_response.create
+                    response = create(model=self._model, file=("sound.wav", wav, "audio/wav"), **self._formats[0])
+                return _Reply.model_validate_json(response.content)
+            except RejectedError:
+                if len(self._formats) == 1:
+                    raise
+                del self._formats[0]
+            except ValidationError as error:
+                url = self._server.url
+                raise ModelError(f"{url} sent no transcript. Check TALKTREE_TRANSCRIPTION_BASE_URL.") from error
+
+
+def _moved(timed: _Word | _Segment, offset: float) -> tuple[float, float]:
+    return round(offset + timed.start, 3), round(offset + timed.end, 3)
