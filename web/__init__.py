@@ -1,0 +1,1 @@
+"""The Gradio page and its routes: a thin layer over `Talktree`."""

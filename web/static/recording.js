@@ -1,0 +1,93 @@
+// The recording's pane: opening one, going to a place in it, its tabs and its exports.
+
+import { copy, openDialog, toast } from "./dialogs.js";
+import { $, h, latest } from "./dom.js";
+import { facts, joined } from "./format.js";
+import { loadMedia, moveTo, play } from "./player.js";
+import { fetchFile } from "./server.js";
+import { emit, on, remember, showView, state } from "./state.js";
+import { Talk } from "./talk.js";
+
+const fetchTalk = latest(async (recording) => (recording ? Talk.load(recording) : null));
+let opening;
+
+export function openRecording(id) {
+  if (id === state.open && opening) return opening;
+  [state.open, state.talk, state.line] = [id, null, null];
+  remember();
+  describe();
+  $("recording").dataset.state = id ? "loading" : "closed";
+  return (opening = reload());
+}
+
+/** Read the open recording again, after its names or chapters changed. */
+export async function reload() {
+  const talk = await fetchTalk(state.recordings.get(state.open));
+  if (!talk) return;
+  const isNew = !state.talk;
+  state.talk = talk;
+  $("recording").dataset.state = "open";
+  emit("talk", { isNew });
+}
+
+function describe() {
+  const recording = state.recordings.get(state.open);
+  loadMedia(recording);
+  if (!recording) return;
+  $("title").textContent = $("title").title = recording.title;
+  $("facts").textContent = joined(facts(recording), recording.collection);
+}
+
+/** Play from `start`, until `end` if there is one, and mark `lines` in the transcript. Any recording will do. */
+export async function go({ recording, lines, start, end }, tab = "transcript") {
+  if (!state.recordings.has(recording)) return toast("That recording has been removed.");
+  const opened = openRecording(recording);
+  if (start !== null) play(start, end); // The sound needn't wait for the transcript.
+  showView("recording");
+  showTab(tab);
+  await opened;
+  if (state.talk?.id !== recording) return;
+  moveTo(lines[0]);
+  emit("marked", lines);
+}
+
+export function showTab(name) {
+  for (const tab of $("tabs").children) {
+    const chosen = tab.value === name;
+    [tab.ariaSelected, tab.tabIndex, $(tab.value).hidden] = [String(chosen), chosen ? 0 : -1, !chosen];
+  }
+  emit("view");
+}
+
+function onTabKey(event) {
+  const tabs = [...$("tabs").children];
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!step) return;
+  const tab = tabs.at((tabs.indexOf(event.target) + step) % tabs.length);
+  showTab(tab.value);
+  tab.focus();
+}
+
+async function onExport(event) {
+  const button = event.target.closest("button[value]");
+  if (!button) return;
+  const response = await fetchFile(`recordings/${state.open}/export/${button.value}`, state.cut);
+  if (button.name === "copy") return copy(await response.text());
+  const download = decodeURIComponent(response.headers.get("content-disposition").split("UTF-8''")[1]);
+  const href = URL.createObjectURL(new Blob([await response.blob()], { type: "application/octet-stream" }));
+  h("a", { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function setUpRecording() {
+  for (const tab of $("tabs").children) tab.onclick = () => showTab(tab.value);
+  $("tabs").onkeydown = onTabKey;
+  showTab("chapters");
+  $("open-export").onclick = () => openDialog("export");
+  $("export").addEventListener("click", onExport);
+  on("rewritten", reload);
+  on("library", () => {
+    describe();
+    return openRecording(state.recordings.has(state.open) ? state.open : null);
+  });
+}

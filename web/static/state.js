@@ -1,0 +1,76 @@
+// What the parts of the page share. They tell each other of changes through `emit` and `on`.
+
+import { $, latest } from "./dom.js";
+import { counted } from "./format.js";
+import { get } from "./server.js";
+
+const listeners = {};
+
+export const on = (name, listener) => (listeners[name] ??= []).push(listener);
+export const emit = (name, detail) => listeners[name]?.forEach((listener) => listener(detail));
+
+export const state = {
+  /** The library, by id. */
+  recordings: new Map(),
+  /** What the chat is with: `{ recordings }`, `{ collection }`, or `{}` for everything. */
+  scope: {},
+  /** The id of the recording in the player. */
+  open: null,
+  /** Its `Talk` once that has come, the number of the current line, and the chapters' `{ depth }` or `{ count }`. */
+  talk: null,
+  line: null,
+  cut: {},
+  /** The id of the last conversation with each scope. */
+  chats: {},
+  /** The name of the chat model, if there is one. */
+  model: null,
+  /** Counts the visitor's questions and changes of scope, so that slow work can tell whether they have moved on. */
+  actions: 0,
+  ...JSON.parse(localStorage.getItem("talktree")),
+};
+
+export function remember() {
+  const { scope, open, chats } = state;
+  localStorage.setItem("talktree", JSON.stringify({ scope, open, chats }));
+}
+
+const fetchLibrary = latest(() => get("recordings"));
+let loading;
+
+export async function loadLibrary() {
+  const listed = await (loading = fetchLibrary());
+  if (!listed) return void (await loading);
+  state.recordings = new Map(listed.map((recording) => [recording.id, recording]));
+  $("talktree").dataset.library = listed.length ? "filled" : "empty";
+  const kept = inScope();
+  if (state.scope.recordings && kept.length < state.scope.recordings.length) setScope(scopeOf(kept.map(({ id }) => id)));
+  else if (state.scope.collection && !kept.length) setScope({});
+  emit("library");
+}
+
+export const scopeOf = (ids) => (ids?.length ? { recordings: [...ids].sort() } : {});
+
+export function inScope({ recordings, collection } = state.scope) {
+  if (recordings) return recordings.map((id) => state.recordings.get(id)).filter(Boolean);
+  return [...state.recordings.values()].filter((recording) => !collection || recording.collection === collection);
+}
+
+export function scopeName(scope = state.scope) {
+  if (!scope.recordings) return scope.collection ?? "All recordings";
+  const chosen = inScope(scope);
+  return chosen.length === 1 ? chosen[0].title : counted(chosen.length, "recording");
+}
+
+export function setScope(scope) {
+  state.scope = scope;
+  state.actions++;
+  remember();
+  emit("scope");
+}
+
+/** Which pane a narrow screen shows. */
+export function showView(name) {
+  $("talktree").dataset.view = name;
+  for (const button of $("views").children) button.ariaCurrent = button.value === name ? "page" : null;
+  emit("view");
+}
