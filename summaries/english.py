@@ -19,9 +19,13 @@ additional further overall significant strong little tiny crazy weird funny exac
 monday tuesday wednesday thursday friday saturday sunday january february march april june july august september october
 november december inaudible crosstalk unintelligible laughter blah chat mic link screen slides folks team group
 company business agenda stage round line form piece amount dollar euro pound cent worth ton percentage half third
-benefit effect result sentence name home world life room head hand mind sound note information approach
+benefit effect result sentence name home world life room head hand mind sound note etcetera information approach
+using doing getting having making going trying looking talking saying being calling taking putting giving thinking
+working coming seeing asking telling starting moving keeping knowing feeling meaning happening including regarding
+except plus versus guess wait bet lots tons shit cool ok oops ooh ohh wow huh gotcha
 """
 _LATER = r"(?:also |just |then |definitely |probably |certainly |actually |go ahead and |try to |try and )*"
+_FIGURE = r"(?:about |around |approximately |roughly |now |only )?(?:[$€£]?\d|(?:two|three|four|five|six|ten|twelve)\b)"
 
 ENGLISH = Wording(
     fillers="[Uu]h-huh|[Mm]m-hmm|[Uu]h+m*|[Uu]m+|[Ee]rm?|[Aa]h|[Ee]h|[Hh]m+|Mm+|(?<![0-9] )mm+|[Mm]hm",
@@ -31,7 +35,7 @@ ENGLISH = Wording(
     doubled=("had", "very", "bye", "really"),
     vague=frozenset(_VAGUE.split()),
     articles=frozenset("the a an".split()),
-    joints=frozenset("and for in on with versus vs between".split()),
+    joints=frozenset("and for in versus vs".split()),
     small_talk=Cue("""
         thanks?|hello|hi|hey|bye|goodbye|good (?:morning|afternoon|evening|day)|welcome|sorry|excuse me|apologi[sz]e
         (?:hear|see) (?:me|you|my|that okay)|(?:un)?muted?|my (?:screen|mic|microphone|camera)|(?:next|this|on) slide
@@ -56,8 +60,8 @@ ENGLISH = Wording(
     gist=Cue("""
         (?:idea|goal|point|problem|purpose|reason|plan|result|aim|issue|question|difference|advantage) (?:here )?(?:is|was)
         (?:idea|goal|point|problem|purpose|aim|advantage|benefit) (?:of|with|behind)|in (?:summary|short|conclusion)
-        we(?:'ve| have)? (?:decided|agreed|found|expect|need|plan|propose|announced|released|launched|should|want)
-        means|allows?|lets you|is (?:a|an)|is called|increased|decreased|grew|compared (?:to|with)|important|recommend
+        decided|agreed|approved|we(?:'ve| have)? (?:found|expect|need|plan|propose|announced|released|launched|should|will)
+        means|allows?|lets you|is called|increased|decreased|grew|compared (?:to|with)|important|recommend
     """),
     announcement=Cue("""
         (?:talk|talking|speak|chat|ask|asking|tell (?:us|me)|questions?)(?: to you| a (?:little )?bit| more)* about
@@ -83,10 +87,10 @@ ENGLISH = Wording(
     """),
     inquiry=Cue(r"""
         (?:what|why|how|which|when|who)(?: \w+){0,2}? (?:is|are|was|were|do|does|did|can|will|would|should|has|have)
-        what's|what (?:happens|happened|makes|causes)
+        (?:is|are) there an?y?|(?:is|are|does|do|did|can|will|should|has) (?:the|an?)|what's|what (?:happens|happened|makes|causes)
     """),
     pointing=Cue(r"""
-        (?:i|you|it|they|he|she|that|there)(?:'\w+)?|me|my|your|yours|its|them|their|him|his|her|this|these|those|here
+        (?:i|you|it|they|he|she|that|we|(?<!is )(?<!are )there)(?:'\w+)?|our|us|me|my|your|yours|its|them|their|him|his|her|this|these|those|here
         then|now|again|else|other|same|so|like|right|or|though|one|ones|guys|such|today|next|exactly|actually|really
     """),
     decision=Cue(r"""
@@ -116,6 +120,13 @@ ENGLISH = Wording(
     topics="It covers {topics}.",
     question="What is said about {topic}?",
     speaker_question="What does {speaker} say about {topic}?",
+    figure_questions=(
+        (rf"( (?:for|in) (?:the|this|last) \w+)? (is|are|was|were) {_FIGURE}", r"What \2 {topic}\1?"),
+        (rf" will cost {_FIGURE}", "How much will {topic} cost?"),
+        (rf" (?:costs|has cost) {_FIGURE}", "How much does {topic} cost?"),
+        (rf" takes {_FIGURE}", "How long does {topic} take?"),
+        (r" (?:increased|decreased|grew|rose|fell|declined|(?:was|were) (?:up|down)) ", "How did {topic} change?"),
+    ),
     term_question="What is {topic}?",
     terms_question="What are {topic}?",
     recording="A recording about {topic}.",

@@ -18,10 +18,11 @@ SENTENCE = np.dtype(
 _LEAD_IN = re.compile(r"(?:[CXF,]|R(?=[,RXCSUD]))*")
 _STOPS = tuple('.!。！।"”')
 _QUESTION_MARKS = ("?", "？", "؟")
+_RESTART = re.compile(r"D(?=[SITCMB])|[OT](?=[OTC])|S(?=[SDC])|M(?=[MT])")
 _CLAUSE = re.compile(r"[SUNPW#]R*[VBME]")
 
 
-def judge_sentences(parsed: Parsed) -> Table:
+def judge_sentences(parsed: Parsed, mentions: Table) -> Table:
     timeline, wording = parsed.timeline, parsed.wording
     texts = [sentence.text for sentence in timeline.sentences]
     table = np.zeros(len(timeline), SENTENCE)
@@ -35,7 +36,8 @@ def judge_sentences(parsed: Parsed) -> Table:
         np.log1p(np.minimum(nouns, 6))
         - 0.22 * np.maximum(10 - length, 0)
         - 0.045 * np.maximum(length - 28, 0)
-        + 0.3 * (parsed.count(wording.gist) > 0)
+        + 0.5 * (parsed.count(wording.gist) > 0)
+        + 0.5 * (np.bincount(mentions["sentence"], mentions["defined"], len(table)) > 0)
         - 0.4 * np.minimum(parsed.count(wording.unsure), 3)
         - 1.5 * table["chatter"]
         - 1.3 * table["asks"]
@@ -56,7 +58,8 @@ def _is_piece(parsed: Parsed, texts: list[str]) -> Table:
     """Whether a sentence lacks its end, and whether it lacks its start."""
     ended = np.array([text.endswith(_STOPS + _QUESTION_MARKS) and not text.endswith("...") for text in texts])
     started = np.concatenate([[True], ended[:-1]]) | np.array([not text[0].islower() for text in texts])
-    return 1.0 * ~ended + ~started
+    missing = 1.0 * ~ended + ~started
+    return missing - np.median(missing)  # Captions with no punctuation have nothing but pieces.
 
 
 def _looseness(parsed: Parsed, length: Table) -> Table:
@@ -64,6 +67,9 @@ def _looseness(parsed: Parsed, length: Table) -> Table:
     clauses = np.array([match.start() for match in _CLAUSE.finditer(parsed.tags)], np.int64)
     last = parsed.ends - 1 - parsed.are(",")[parsed.ends - 1]
     restarts = parsed.are("F") | (parsed.ids == np.roll(parsed.ids, 1)) | parsed.where(_BREAKS.__contains__)
+    restarts[[match.start() for match in _RESTART.finditer(parsed.tags)]] = True
+    pairs = parsed.ids * len(parsed.vocabulary) + np.roll(parsed.ids, 1)
+    restarts |= (pairs == np.roll(pairs, 3)) | (pairs == np.roll(pairs, 4))
     loose: Table = (
         1.0 * ~np.isin(np.arange(len(last)), parsed.sentence_of(clauses))
         + 0.8 * parsed.are("DOTCMBSIWF")[last]

@@ -13,7 +13,7 @@ from talktree.summaries.phrases import DESCRIBED, LINKED
 from talktree.summaries.questions import named
 from talktree.summaries.reading import Reading
 from talktree.summaries.tidy import capitalised, tidy
-from talktree.summaries.topics import Topic, distinct, topics
+from talktree.summaries.topics import Topic, distinct, keywords, ranked, topics
 from talktree.transcript.timeline import Span, Timeline
 
 KEYWORDS = 8
@@ -24,7 +24,7 @@ _OCCASION = re.compile(
     r"\b(?:[Ww]elcome(?: \w+){0,3}? to|[Tt]his is|(?:joining|attending)(?: us for)?|[Ww]e're (?:here for|at))"
     r" (?:the |our |this |today's )?+(?!an? )((?:[\w'’&.-]+,? ){1,10}?"
     r"(?:meeting|call|lecture|webinar|workshop|stand-?up|review|retrospective|hearing|committee|briefing|town hall)"
-    r"(?: call| meeting)?)\b((?: (?:for|of|on)(?: the)?(?: (?-i:[A-Z])[\w'’&-]*)+)?)",
+    r"(?: call| meeting)?)\b((?: (?:for|of|on)(?: the)?(?:(?:,| and)? (?-i:[A-Z])[\w'’&-]+)+)?)",
     re.I,
 )
 _NOT_A_NAME = re.compile(r"(?i)\b(?:i|we|you|it|that|is|are|was|to|be|not|just|what|where|how|why|so|like|my|a|the)\b")
@@ -32,19 +32,17 @@ _NOT_A_NAME = re.compile(r"(?i)\b(?:i|we|you|it|that|is|are|was|to|be|not|just|w
 
 def main_topics(timeline: Timeline, reading: Reading, sections: Sequence[Span]) -> list[Topic]:
     """The whole recording's best phrases, raised by as much as they lead one of its parts. Best first."""
-    leads: Counter[int] = Counter()
+    leads = np.zeros(len(reading.texts))
     step = -(-len(sections) // _MOST_PARTS)
     for at in range(0, len(sections), step):
         part = Span(sections[at].first, sections[at : at + step][-1].stop)
         for rank, topic in enumerate(islice(distinct(topics(timeline, reading, part)), 3)):
             leads[topic.phrase] += 3 - rank
-    ranked = [
-        topic._replace(score=topic.score + 0.8 * float(np.log1p(leads[topic.phrase])))
-        for topic in islice(topics(timeline, reading, timeline.whole), 120)
-        if reading.phrases["form"][topic.phrase] <= LINKED
-    ]
-    ranked.sort(key=lambda topic: (topic.times < 2, -topic.score))
-    return list(islice(distinct(ranked), 2 * KEYWORDS))
+    announced = np.bincount(reading.mentions["phrase"], reading.mentions["announced"], len(leads)) > 0
+    ids, counts, scores = keywords(reading, timeline.whole)
+    scores += 0.4 * np.log1p(leads[ids]) + 0.4 * announced[ids]
+    scores += 0.7 * np.isin(ids, keywords(reading, Span(0, _opening(timeline).stop))[0])
+    return list(islice(distinct(ranked(reading, ids, counts, scores)), 2 * KEYWORDS))
 
 
 def title(timeline: Timeline, reading: Reading, main: Sequence[Topic]) -> str:

@@ -28,10 +28,19 @@ PHRASE = np.dtype(
         ("vague", "?"),  # It holds a word that names no topic alone.
         ("plural", "?"),
         ("abstract", "?"),
-        ("article", "u1"),  # The one that it is mostly said with: none, "the" or "a".
+        ("article", "?"),  # It is mostly said with one.
     ]
 )
-MENTION = np.dtype([("phrase", "<u4"), ("sentence", "<u4"), ("announced", "?"), ("defined", "?"), ("whole", "?")])
+MENTION = np.dtype(
+    [
+        ("phrase", "<u4"),
+        ("sentence", "<u4"),
+        ("whole", "?"),  # It is all of a noun phrase, rather than a part of one.
+        ("announced", "?"),
+        ("subject", "?"),  # It opens a clause.
+        ("defined", "?"),
+    ]
+)
 _NOUN_PHRASE = re.compile(r"(?:J|(?<=[DJA])[EG])*([NP]+(?:(?<=P)#(?![NP#]))?)")
 _NAME = re.compile(r"(?<=N)P+(?![NP])|(?<!P)P+(?=N)")
 _ABSTRACT = re.compile(r"(?:ion|ment|ing|ity|ance|ence|acy|ness|ship|ics|ure|ogy|ung|keit|heit|dad)s?$")
@@ -64,18 +73,26 @@ def find_phrases(parsed: Parsed) -> Phrases:
     places = firsts[:, None] + np.arange(_MOST_WORDS)
     inside = places < stops[:, None]
     places = np.where(inside, places, firsts[:, None])
+    content = np.sort(words["term"][places] * inside)
+    kept = ~((np.diff(content) == 0) & (content[:, 1:] > 0)).any(axis=1)  # A word said twice is a restart.
+    firsts, stops, forms, whole, places, inside = (x[kept] for x in (firsts, stops, forms, whole, places, inside))
     _, ids = np.unique(_hashed(words["key"][places] * inside), return_inverse=True)
-    usual = _commonest(ids, _hashed((parsed.ids[places] + 1) * inside))
+    # A plural makes the better title, if it is said at all often.
+    usual = _commonest(ids, _hashed((parsed.ids[places] + 1) * inside), 1 + 2 * words["plural"][stops - 1])
     table = _table(parsed, words, places[usual], inside[usual])
     table["form"], table["count"] = forms[usual], np.bincount(ids)
-    articles = words["article"][firsts - 1].astype(np.int64)
-    table["article"] = articles[_commonest(ids, articles)]
+    articles = words["article"][firsts - 1]
+    # "The PowerShell team" and "those stations" don't show that the name or the plural alone takes an article.
+    definite = np.where((table["proper"] | table["plural"])[ids], articles == 1, parsed.are("DJY")[firsts - 1])
+    table["article"] = np.bincount(ids, definite & whole) > np.bincount(ids, whole) * (0.4 + 0.25 * table["proper"])
+    table["article"] &= parsed.language == "en"
 
     mentions = np.zeros(len(ids), MENTION)
     mentions["phrase"], mentions["sentence"], mentions["whole"] = ids, parsed.sentence_of(firsts), whole
     announced = parsed.find(parsed.wording.announcement)[1]
     mentions["announced"] = np.isin(firsts - parsed.are("D")[firsts - 1], announced) | np.isin(firsts, announced)
-    subjects = np.flatnonzero(whole & parsed.are(".,CRX")[firsts - 1 - (articles > 0)] & parsed.are("BVX")[stops])
+    mentions["subject"] = whole & parsed.are(".,CRX")[firsts - 1 - parsed.are("D")[firsts - 1]]
+    subjects = np.flatnonzero(mentions["subject"] & (articles != 1) & parsed.are("BVX")[stops])
     mentions["defined"][subjects] = parsed.follows(parsed.wording.definition, stops[subjects])
     spans = zip(firsts[usual].tolist(), stops[usual].tolist(), strict=True)
     return Phrases([_joined(parsed.words[first:stop], parsed.language) for first, stop in spans], table, mentions)
@@ -108,7 +125,7 @@ def _mentions(parsed: Parsed, vague: Flags) -> tuple[Numbers, Numbers, Numbers, 
         (lead, stop, (codes[lead] == ord("G")) & parsed.are(".,IO")[lead - 1] & closed, ACTIVITY, True),
     ]
     rows = np.hstack([np.stack(np.broadcast_arrays(a, b, form, whole))[:, kept] for a, b, kept, form, whole in kinds])
-    rows = rows[:, rows[1] - rows[0] <= _MOST_WORDS]
+    rows = rows[:, (rows[1] - rows[0] <= _MOST_WORDS)]
     firsts, stops, forms, whole = rows[:, np.argsort(rows[0], kind="stable")]
     return firsts, stops, forms, whole > 0
 
@@ -141,11 +158,11 @@ def _hashed(rows: Table) -> Table:
     return (rows.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) ** np.arange(1, _MOST_WORDS + 1, dtype="u8")).sum(1)
 
 
-def _commonest(groups: Numbers, values: Table) -> Numbers:
+def _commonest(groups: Numbers, values: Table, weights: Table) -> Numbers:
     """For each group, the first of its rows that has its commonest value."""
     _, kinds = np.unique(values, return_inverse=True)
-    _, pairs, counts = np.unique(groups * (len(groups) + 1) + kinds, return_inverse=True, return_counts=True)
-    order = np.lexsort((-counts[pairs], groups))
+    _, pairs = np.unique(groups * (len(groups) + 1) + kinds, return_inverse=True)
+    order = np.lexsort((-np.bincount(pairs, weights)[pairs], groups))
     return order[np.unique(groups[order], return_index=True)[1]]
 
 
@@ -157,7 +174,7 @@ def _word(word: str, language: str) -> _Word:
         key=term_id(" ".join(found) or lower),
         term=term_id(max(found, key=len)) if found else 0,
         rarity=min(1.0, max(0.0, math.log(3e-4 / frequency) / math.log(3e-4 / _RAREST))),
-        vague=lower in wording.vague or lower.removesuffix("s") in wording.vague,
+        vague=word[0].isdigit() or lower in wording.vague or lower.removesuffix("s") in wording.vague,
         plural=word.endswith("s") and not word.endswith(("ss", "us", "is", "ics")),
         abstract=bool(_ABSTRACT.search(lower)),
         article={"the": 1, "a": 2, "an": 2}.get(lower, 0) if language == "en" else 0,

@@ -22,7 +22,7 @@ _WEAKEST = 2.5
 
 def point_count(words: int, spans: int = 1) -> int:
     """How many points a span gets: more as it grows, and fewer when many spans are shown together."""
-    alone = 2 + 1.4 * math.log2(max(words, 250) / 250)
+    alone = 3.5 + 1.2 * math.log2(max(words, 100) / 250)
     return max(1, min(round(alone), max(2, round(20 / math.sqrt(spans) / 2)), math.ceil(words / 40)))
 
 

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
-from talktree.summaries import points
 from talktree.summaries.languages import wording_of
-from talktree.summaries.phrases import ACTIVITY, LINKED, Table
+from talktree.summaries.phrases import LINKED, Table
 from talktree.summaries.reading import Reading, reading_of
 from talktree.summaries.tidy import attributed, tidy
-from talktree.summaries.topics import Topic
+from talktree.summaries.topics import Topic, keywords, ranked
 from talktree.summaries.types import Candidate, Question
 from talktree.transcript.terms import term_id, terms
 from talktree.transcript.timeline import Span, Timeline
@@ -19,25 +19,36 @@ from talktree.transcript.words import count_words
 
 SUGGESTED = 5
 RELATED = 3
+_MOST_POINTED = 3
 _LEAST_MERIT = 0.2
-_REPLY_SENTENCES = 6
+_UNFAMILIAR = 0.6
+"""The rarity from which a term is worth asking the meaning of."""
+_REPLY_SENTENCES = 4
+_SUBJECT_LEAD = re.compile(r"(?:(?:and|so|but|uh|um|now),? )*(?:the |our )?")
 _PLAIN_QUESTION = re.compile(r"[^,;:.…\"“—]+[?？]")
 _NAME = re.compile(r"(?!.*(?i:speaker|unknown|operator))[^\W\d_]{2,}(?:[ .'’-]+[^\W\d_]+)*")
 
 
+class _Asked(NamedTuple):
+    text: str
+    answer: int
+    """The sentence that answers it best."""
+
+
 def suggested(timeline: Timeline, reading: Reading, main: Sequence[Topic]) -> list[Question]:
-    """One question on each of the recording's main topics that has an answer worth reading, in the order of the talk."""
-    found: dict[Span, Question] = {}
-    for topic in main:
-        said = reading.mentions[reading.mentions["phrase"] == topic.phrase]
-        # Two in a row that name a speaker would read as a list of people.
-        names = dict(zip(timeline.labels, timeline.labels, strict=True)) if len(found) % 2 else {}
-        if len(said) > 1 and (asked := _about(timeline, reading, topic.phrase, said, names)):
-            answer = " ".join(attributed(timeline, number) for number in range(*asked[1]))
-            found.setdefault(asked[1], Question(asked[0], answer, asked[1]))
-        if len(found) == SUGGESTED:
-            break
-    return list(found.values())
+    """Questions on the recording's main topics, each on another. Some ask for one fact, where there are such."""
+    labels = dict(zip(timeline.labels, timeline.labels, strict=True))
+    fit = [(t, reading.mentions[reading.mentions["phrase"] == t.phrase]) for t in main if _is_fit(reading, t)]
+    pointed = ((topic, _pointed(timeline, reading, topic.phrase, said)) for topic, said in fit)
+    found = dict(islice(((topic, asked) for topic, asked in pointed if asked), _MOST_POINTED))
+    for topic, said in fit:
+        if len(found) < SUGGESTED and topic not in found:
+            # Naming a speaker every time would read as a list of people.
+            unused = said[~np.isin(said["sentence"], [asked.answer for asked in found.values()])]
+            if asked := _broad(timeline, reading, topic.phrase, unused, labels if len(found) % 2 else {}):
+                found[topic] = asked
+    distinct = {asked.answer: asked for topic, _ in fit if (asked := found.get(topic))}
+    return [Question(text, attributed(timeline, at), Span(at, at + 1)) for text, at in distinct.values()]
 
 
 def related(question: str, answer: str, candidates: Sequence[Candidate], names: Sequence[Mapping[str, str]]) -> list[str]:
@@ -49,12 +60,14 @@ def related(question: str, answer: str, candidates: Sequence[Candidate], names: 
         reading = reading_of(timeline, digest)
         used |= set(map(term_id, terms(question, timeline.language)))
         said = reading.said_in(span)
-        for phrase in islice(_strongest(reading, said, used), 2):
-            here = said[said["phrase"] == phrase]
-            asked = _about(timeline, reading, phrase, here, known if len(found) % 2 else {})
-            if asked and not _is_told(timeline, asked[1].first, told):
-                found.append(timeline.fill(asked[0], known))
-                used |= set(reading.phrases["terms"][phrase].tolist()) - {0}
+        best = islice(ranked(reading, *keywords(reading, span)), 8)
+        for topic in islice((t for t in best if used.isdisjoint(t.terms) and _is_fit(reading, t)), 2):
+            here = said[said["phrase"] == topic.phrase]
+            asked = _pointed(timeline, reading, topic.phrase, here)
+            asked = asked or _broad(timeline, reading, topic.phrase, here, known if len(found) % 2 else {})
+            if asked and not _is_told(timeline, asked.answer, told):
+                found.append(timeline.fill(asked.text, known))
+                used |= topic.terms
                 break
         if len(found) == RELATED:
             break
@@ -65,19 +78,13 @@ def opening_question(timeline: Timeline, reading: Reading, span: Span, main: Seq
     """The question with which `span` opens, if it names one of its `main` topics."""
     said = reading.said_in(Span(span.first, min(span.first + 4, span.stop)))
     asked = _spoken(timeline, reading, said[np.isin(said["phrase"], [topic.phrase for topic in main])])
-    return asked[0] if asked and count_words(asked[0]) <= 10 else None
+    return asked.text if asked and count_words(asked.text) <= 10 else None
 
 
-def _strongest(reading: Reading, said: Table, used: set[int]) -> Iterator[int]:
-    """The phrases that a passage dwells on, and that share no word with those `used`."""
-    ids, counts = np.unique(said["phrase"], return_counts=True)
-    found = reading.phrases[ids]
-    compound, rarity = found["terms"][:, 1] > 0, found["rarity"].max(axis=1).astype(np.float64)
-    scores = np.log(counts) + 0.4 * np.log(found["count"]) + 1.2 * compound + 2 * rarity - found["vague"]
-    fit = (found["count"] >= 2) & (compound | (counts >= 2) & (rarity > 0.2)) & (found["form"] <= LINKED)
-    for at in np.flatnonzero(fit)[np.argsort(-scores[fit], kind="stable")].tolist():
-        if used.isdisjoint(found["terms"][at].tolist()):
-            yield int(ids[at])
+def _is_fit(reading: Reading, topic: Topic) -> bool:
+    """Whether a phrase is definite enough to be searched for."""
+    found = reading.phrases[topic.phrase]
+    return bool(found["count"] > 1 and (len(topic.terms) > 1 or (topic.times > 1 and found["rarity"][0] > 0.2)))
 
 
 def _is_told(timeline: Timeline, sentence: int, answer: str) -> bool:
@@ -85,33 +92,54 @@ def _is_told(timeline: Timeline, sentence: int, answer: str) -> bool:
     return sum(word in answer for word in words) > 0.7 * len(words)
 
 
-def _about(
-    timeline: Timeline, reading: Reading, phrase: int, said: Table, names: Mapping[str, str]
-) -> tuple[str, Span] | None:
-    """The most natural question on a phrase that its mentions `said` answer, and where they do."""
-    if asked := _spoken(timeline, reading, said):
-        return asked
-    wording, found, topic = wording_of(timeline.language), reading.phrases[phrase], named(reading, phrase)
-    numbers = said["sentence"].astype(np.int64)
-    merits = reading.sentences["merit"][numbers].astype(np.float64)
+def _pointed(timeline: Timeline, reading: Reading, phrase: int, said: Table) -> _Asked | None:
+    """A question for one fact about a phrase, if its mentions `said` hold one."""
+    statements = said[(reading.sentences["merit"][said["sentence"]] > _LEAST_MERIT) & said["subject"]]
+    return (
+        _definition(timeline, reading, phrase, statements)
+        or _spoken(timeline, reading, said)
+        or _figure(timeline, reading, phrase, statements)
+    )
+
+
+def _definition(timeline: Timeline, reading: Reading, phrase: int, said: Table) -> _Asked | None:
+    wording, found = wording_of(timeline.language), reading.phrases[phrase]
     frame = wording.terms_question if found["plural"] and not found["proper"] else wording.term_question
-    defining = said["defined"] & (merits > _LEAST_MERIT)
-    if frame and defining.any() and found["article"] != 1 and (found["proper"] or found["rarity"].max() > 0.5):
-        first = int(numbers[defining.argmax()])
-        return frame.format(topic=named(reading, phrase, indefinite=True)), Span(first, first + 1)
-    if not wording.question or merits.max() < _LEAST_MERIT:
+    if not frame or not said["defined"].any() or found["rarity"].sum() < _UNFAMILIAR:
         return None
-    best = int(numbers[merits.argmax()])
-    if len(numbers) > 3:
-        [best] = points.spread(timeline, reading, np.unique(numbers), 1)
-    label = timeline.sentences[best].speaker
-    theirs = (timeline.speaker_ids[numbers] == timeline.speaker_ids[best]).mean() >= 0.7 and len(timeline.labels) > 1
-    if wording.speaker_question and theirs and _NAME.fullmatch(names.get(label or "", "")):
-        return wording.speaker_question.format(speaker=timeline.placeholder(best), topic=topic), Span(best, best + 1)
-    return wording.question.format(topic=topic), Span(best, best + 1)
+    topic = named(reading, phrase, indefinite=True)
+    return _Asked(frame.format(topic=topic), int(said["sentence"][said["defined"].argmax()]))
 
 
-def _spoken(timeline: Timeline, reading: Reading, said: Table) -> tuple[str, Span] | None:
+def _figure(timeline: Timeline, reading: Reading, phrase: int, said: Table) -> _Asked | None:
+    for number in said["sentence"][reading.sentences["facts"][said["sentence"]] > 0].tolist():
+        before, _, after = timeline.sentences[number].text.lower().partition(reading.texts[phrase].lower())
+        if _SUBJECT_LEAD.fullmatch(before):
+            topic = "the " * before.endswith("the ") + reading.texts[phrase]
+            for pattern, frame in wording_of(timeline.language).figure_questions:
+                if match := re.match(pattern, after):
+                    return _Asked(match.expand(frame).format(topic=topic), number)
+    return None
+
+
+def _broad(timeline: Timeline, reading: Reading, phrase: int, said: Table, names: Mapping[str, str]) -> _Asked | None:
+    """A question for what is said of a phrase. It names the speaker who says most of that, if `names` has the name."""
+    wording, topic = wording_of(timeline.language), named(reading, phrase)
+    said = said[(reading.sentences["merit"][said["sentence"]] > _LEAST_MERIT) & ~said["announced"]]
+    numbers = np.unique(said["sentence"]).astype(np.int64)
+    if not wording.question or not len(numbers):
+        return None
+    judged, vectors = reading.sentences[said["sentence"]], timeline.vectors[said["sentence"]]
+    scores = judged["merit"] + 3 * vectors @ vectors.mean(axis=0) + 0.5 * said["subject"] + 0.3 * (judged["facts"] > 0)
+    best = int(said["sentence"][scores.argmax()])
+    speakers, name = timeline.speaker_ids, names.get(timeline.sentences[best].speaker or "", "")
+    if wording.speaker_question and _NAME.fullmatch(name):
+        if (speakers[numbers] == speakers[best]).mean() >= 0.7 > (speakers == speakers[best]).mean():
+            return _Asked(wording.speaker_question.format(speaker=timeline.placeholder(best), topic=topic), best)
+    return _Asked(wording.question.format(topic=topic), best)
+
+
+def _spoken(timeline: Timeline, reading: Reading, said: Table) -> _Asked | None:
     """The first question among the mentions `said` that needs no context, and its reply."""
     wording, judged = wording_of(timeline.language), reading.sentences
     for number in said["sentence"][judged["asks"][said["sentence"]]].tolist():
@@ -121,14 +149,13 @@ def _spoken(timeline: Timeline, reading: Reading, said: Table) -> tuple[str, Spa
         if wording.inquiry.opens(text) and _PLAIN_QUESTION.fullmatch(text) and not wording.pointing.within(text):
             replies = np.flatnonzero(judged["merit"][number + 1 : number + 1 + _REPLY_SENTENCES] > _LEAST_MERIT)
             if len(replies) and count_words(text) > 2:
-                reply = number + 1 + int(replies[0])
-                return text, Span(reply, reply + 1)
+                return _Asked(text, number + 1 + int(replies[0]))
     return None
 
 
 def named(reading: Reading, phrase: int, *, indefinite: bool = False) -> str:
     """A phrase as it stands within a sentence, with an article if it is mostly said with one."""
     text, found = reading.texts[phrase], reading.phrases[phrase]
-    if not found["article"] or found["form"] == ACTIVITY:
+    if not found["article"] or (indefinite and found["plural"]):
         return text
-    return f"{'an' if text[0].lower() in 'aeio' else 'a'} {text}" if indefinite else f"the {text}"
+    return f"{'an' if text[0].lower() in 'aeio' else 'a'} {text}" if indefinite and not found["proper"] else f"the {text}"

@@ -14,7 +14,7 @@ from talktree.summaries.types import Digest
 from talktree.transcript.timeline import Span, Timeline
 
 _LAYOUTS = (PHRASE, MENTION, SENTENCE)
-_FORMAT = "1:"
+_FORMAT = "2:"
 """Change it with the layouts, and what was stored before is read again from its transcript."""
 
 
@@ -47,5 +47,6 @@ def reading_of(timeline: Timeline, digest: Digest | None = None) -> Reading:
             _READINGS[timeline] = Reading.unpacked(digest.reading)
         else:
             parsed = Parsed(timeline)
-            _READINGS[timeline] = Reading(*find_phrases(parsed), judge_sentences(parsed))
+            found = find_phrases(parsed)
+            _READINGS[timeline] = Reading(*found, judge_sentences(parsed, found.mentions))
     return _READINGS[timeline]

@@ -33,7 +33,7 @@ _CLOSED = {
     "S": "i we you",
     "U": "it they he she that them him me us there here",
     "X": "yeah yes yep okay ok oh like kinda sorta alright kay cause please thanks thank hi hello hey etc cetera "
-    "today tomorrow yesterday tonight guys folks bit everybody everyone nobody nothing everything worth sorry wise",
+    "today tomorrow yesterday tonight guys folks bit everybody everyone nobody nothing everything worth sorry wise ones",
     "R": "not just so also then now well really very pretty maybe back",
 }
 _PENN = {"NN": "N", "NNS": "N", "NNP": "P", "NNPS": "P", "JJ": "J", "JJR": "J", "JJS": "J", "VBG": "G", "VBN": "E"}
@@ -134,6 +134,7 @@ def _is_verb(word: str) -> bool:
 
 def _guess(word: str) -> str:
     endings = {"ly": "RB", "ing": "VBG", "ed": "VBN", "able": "JJ", "ive": "JJ", "ous": "JJ", "ish": "JJ", "ize": "VB"}
+    endings |= {"ful": "JJ", "less": "JJ", "ical": "JJ", "ional": "JJ", "ise": "VB", "ify": "VB"}
     return next((penn for ending, penn in endings.items() if word.endswith(ending)), "NN")
 
 

@@ -7,16 +7,14 @@ from talktree.summaries.languages import wording_of
 from talktree.transcript.timeline import Timeline
 from talktree.transcript.words import CJK, WORD
 
-SOUND = re.compile(
-    r"\[[^\]\n]{0,30}\]|<[a-z_ ]{1,20}>|\( [^)\n]{1,40} \):?|\((?i:laugh|applau|music|inaudible|crosstalk)\w*\)|>>"
-)
+SOUND = re.compile(r"\[[^\]\n]{0,30}\]|<[a-z_ ]{1,20}>|\([A-Z]?[a-z ]{4,30}\):?|\([A-Z ]{7,30}\)|（[^）\w]*\w{2,10}）|>>|♪")
 _SPELLED = re.compile(r"\b(?:[A-Z]_){2,}")
 _LOOSE = re.compile(rf" (?=[,.?!;:%](?: |$)|['’](?:s|m|re|ve|ll|d)\b)|(?<=[{CJK}，。]) (?=[{CJK}])")
 _BROKEN_OFF = re.compile(r"(?<![\w-])([^\W\d]+)- (?=(?i:\1))|(?<![\w'’.-])([b-hj-z]|th|wh|sh) (?=\2)")
 _STUTTER = re.compile(
     r"(?<![\w'’-])([^\W\d][\w'’]*+(?: [^\W\d][\w'’]*+){0,3})(?:(?:,| -|-|\.\.\.)? \1(?![\w'’-]))+", re.I
 )
-_STRAY = re.compile(r"^[\s,;:.…，、–—-]+(?![\d])|[\s,;:，、–—-]+(?=[.?!。？！]*$)|,(?=,)")
+_STRAY = re.compile(r"^\" (?=[^\"]*$)|^[\s,;:.…，、–—-]+(?![\d])|[\s,;:，、–—-]+(?=[.?!。？！]*$)|,(?=,)")
 
 
 def tidy(text: str, language: str) -> str:

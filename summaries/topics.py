@@ -34,6 +34,22 @@ def topics(timeline: Timeline, reading: Reading, span: Span) -> Iterator[Topic]:
     """The phrases of `span`, best first."""
     ids, counts, signals = signals_of(timeline, reading, span)
     scores = np.array([_weights()[name] for name in signals]) @ np.array(list(signals.values()))
+    return ranked(reading, ids, counts, scores)
+
+
+def keywords(reading: Reading, span: Span) -> tuple[Table, Table, Table]:
+    """The phrases that `span` dwells on outside its small talk: their ids, counts and scores. Place plays no part."""
+    said = reading.said_in(span)
+    ids, counts = np.unique(said["phrase"][~reading.sentences["chatter"][said["sentence"]]], return_counts=True)
+    found = reading.phrases[ids]
+    sizes, rarity = (found["terms"] > 0).sum(axis=1), found["rarity"].astype(np.float64)
+    uses = np.log1p(found["term_counts"].astype(np.float64)).sum(axis=1) / np.maximum(sizes, 1)
+    scores = np.log(counts) + 0.3 * uses + 2.2 * rarity.max(axis=1) + 1.2 * (sizes > 1) - 1.0 * (found["count"] == 1)
+    kept = (found["form"] <= phrases.LINKED) & (sizes > 0)
+    return ids[kept], counts[kept], scores[kept]
+
+
+def ranked(reading: Reading, ids: Table, counts: Table, scores: Table) -> Iterator[Topic]:
     for at in np.argsort(-scores, kind="stable").tolist():
         terms = frozenset(reading.phrases["terms"][ids[at]].tolist()) - {0}
         yield Topic(int(ids[at]), reading.texts[ids[at]], terms, float(scores[at]), int(counts[at]))
@@ -75,7 +91,6 @@ def signals_of(timeline: Timeline, reading: Reading, span: Span) -> tuple[Table,
         "defined": total(said["defined"]) > 0,
         "part": total(said["whole"]) == 0,
         "chatter": total(sentences["chatter"]) / counts,
-        "merit": total(sentences["merit"]) / counts,
     }
     return ids, counts, uses | _of_words(timeline, found, span) | _of_form(found)
 
@@ -91,6 +106,8 @@ def _of_words(timeline: Timeline, found: Table, span: Span) -> dict[str, Table]:
     rarity = found["rarity"].astype(np.float64)
     measures = {"used": np.log1p(here), "special": np.log((here + 1) / (expected + 1)), "rare": rarity}
     measures["used and rare"] = measures["used"] * rarity
+    measures["used and special"] = measures["used"] * np.clip(measures["special"], -1, 2)
+    measures["new"] = np.exp(-occurrences(found["terms"], timeline.postings.terms[max(0, first - 150) : first]) / 1.5)
     signals = {}
     for name, values in measures.items():
         signals[name] = (values * used).sum(axis=1) / sizes

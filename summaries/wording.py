@@ -81,6 +81,8 @@ class Wording:
     topics: str = "{topics}."
     question: str | None = None
     speaker_question: str | None = None
+    figure_questions: tuple[tuple[str, str], ...] = ()
+    """What may follow a topic that starts a sentence, and the question that such a sentence answers."""
     term_question: str | None = None
     terms_question: str | None = None
     recording: str = "{topic}."
