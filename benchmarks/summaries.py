@@ -1,6 +1,6 @@
 """Score titles and summaries against those that people wrote, beside simple baselines.
 
-    python -m benchmarks.summaries DATA [--model NAME --base-url URL] [--limit N]
+python -m benchmarks.summaries DATA [--model NAME --base-url URL] [--limit N]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Fit the weights that rank a chapter's phrases, and show how they do on a genre that they weren't fitted to.
 
-    python -m benchmarks.summaries_fit DATA
+python -m benchmarks.summaries_fit DATA
 """
 
 import json

@@ -24,7 +24,6 @@ using doing getting having making going trying looking talking saying being call
 working coming seeing asking telling starting moving keeping knowing feeling meaning happening including regarding
 except plus versus guess wait bet lots tons shit cool ok oops ooh ohh wow huh gotcha
 """
-_LATER = r"(?:also |just |then |definitely |probably |certainly |actually |go ahead and |try to |try and )*"
 _FIGURE = r"(?:about |around |approximately |roughly |now |only )?(?:[$€£]?\d|(?:two|three|four|five|six|ten|twelve)\b)"
 
 ENGLISH = Wording(
@@ -92,29 +91,6 @@ ENGLISH = Wording(
     pointing=Cue(r"""
         (?:i|you|it|they|he|she|that|we|(?<!is )(?<!are )there)(?:'\w+)?|our|us|me|my|your|yours|its|them|their|him|his|her|this|these|those|here
         then|now|again|else|other|same|so|like|right|or|though|one|ones|guys|such|today|next|exactly|actually|really
-    """),
-    decision=Cue(r"""
-        (?:we|i|they|board|committee|team|council)(?:'ve| have| has| had)? (?:\w+ly |all |also |just |already )?decided
-        (?:we|everyone|everybody)(?:'ve| have|'re| are)? (?:all |also )?(?:agreed|settled on|chose|chosen|opted)
-        (?:we all agree|we agree) (?:that|on|to)|it(?: was|'s been| has been| is|'s) (?:decided|agreed|settled)
-        (?:the|our) (?:final )?(?:decision|consensus|conclusion) (?:is|was)|made (?:the|a) decision (?:to|that)|decision:
-        (?:we'll|we will|let's|we're (?:going to|gonna)|we are going to) (?:just |definitely )?(?:go (?:with|for)|stick (?:with|to))
-        we(?:'re| are) (?:going|sticking) (?:with|for)|motion (?:is )?(?:carrie[sd]|passe[sd]|adopted|agreed to)
-        (?:board|committee|council) (?:has )?(?:\w+ly )?approved
-    """),
-    proposal=Cue("""
-        (?:let's|we'll|we will|we won't|we should|i propose(?: that)? we|i suggest(?: that)? we|shall we|we're (?:going to|gonna))
-    """),
-    promise=Cue(rf"""
-        (?:i'll|i will|i can|i'm (?:going to|gonna)|i am going to|let me|i need to|i have to|we'll|we will) {_LATER}\w+
-    """),
-    request=Cue(rf"""
-        (?:can|could|would|will) you (?:please |maybe )?{_LATER}\w+|please {_LATER}\w+
-        (?:i'd like|i want|i need|we need) you to \w+|you(?:'ll| will|'re (?:going to|gonna)| are going to) (?:be )?work\w*
-    """),
-    assent=Cue("""
-        yes|yeah|yep|sure|okay|ok|alright|all right|will do|can do|of course|absolutely|definitely|agreed|i agree
-        sounds (?:good|great)|no problem|on it|i can|i will|i'll|happy to|fine|that works|works for me|makes sense
     """),
     conjunction=" and ",
     topics="It covers {topics}.",

@@ -9,7 +9,7 @@ from talktree.summaries.reading import reading_of
 from talktree.summaries.types import Candidate, Digest, Item, Kind, Point, Section
 from talktree.transcript.timeline import Span, Timeline
 
-_FACTS = 0.35
+_FACTS = 0.5
 """Sections are indexed for search, so they lean towards sentences with names, numbers and dates."""
 
 
@@ -48,10 +48,10 @@ class ExtractiveWriter:
         count = points.point_count(int(timeline.words[numbers].sum()))
         return points.as_points(timeline, points.spread(timeline, reading_of(timeline), numbers, count))
 
-    def items(self, timeline: Timeline, kind: Kind, span: Span) -> list[Item]:
+    def items(self, timeline: Timeline, kind: Kind, span: Span, names: Mapping[str, str] | None = None) -> list[Item]:
         from talktree.summaries.items import find_items
 
-        return find_items(timeline, kind, span)
+        return find_items(timeline, kind, span, names or {})
 
     def related(
         self, question: str, answer: str, candidates: Sequence[Candidate], names: Sequence[Mapping[str, str]]

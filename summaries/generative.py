@@ -105,7 +105,7 @@ class ModelWriter:
         count = points.point_count(int(timeline.words[numbers].sum()))
         return work.condense([Part(work.transcript(numbers.tolist()), count)])[0]
 
-    def items(self, timeline: Timeline, kind: Kind, span: Span) -> list[Item]:
+    def items(self, timeline: Timeline, kind: Kind, span: Span, names: Mapping[str, str] | None = None) -> list[Item]:
         work = Condenser(self._model, timeline)
         parts = work.divided(work.transcript(range(*span)), work.room("items", lines="", kind=kind))
         found = chain.from_iterable(self._model.map(lambda lines: self._listed(work, kind, Part(lines, 0)), parts))

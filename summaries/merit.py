@@ -80,4 +80,6 @@ def _looseness(parsed: Parsed, length: Table) -> Table:
 
 
 _BREAKS = frozenset('-–—"“')
-_POINTING = frozenset("it that this they them those these he she him there here I me you your one like just yeah".split())
+_POINTING = frozenset(
+    "it that this they them those these he she him there here I me you your one like just yeah".split()
+)

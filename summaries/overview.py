@@ -1,7 +1,6 @@
 """What a whole recording is about: its main topics, its title and its synopsis."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from talktree.summaries import titles
 from talktree.summaries.languages import wording_of
-from talktree.summaries.phrases import DESCRIBED, LINKED
+from talktree.summaries.phrases import DESCRIBED
 from talktree.summaries.questions import named
 from talktree.summaries.reading import Reading
 from talktree.summaries.tidy import capitalised, tidy

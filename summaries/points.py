@@ -13,7 +13,7 @@ from talktree.summaries.types import Point
 from talktree.transcript.timeline import Span, Timeline, unit
 
 _CENTRAL = 2.5
-_TERMS = 1.0
+_TERMS = 1.5
 _ALIKE = 0.6
 """The similarity beyond which a sentence repeats one that is already chosen."""
 _WEAKEST = 2.5
@@ -35,7 +35,7 @@ def spoken_by(timeline: Timeline, speakers: Collection[int], span: Span) -> Numb
     return span.first + np.flatnonzero(np.isin(timeline.speaker_ids[span.first : span.stop], list(speakers)))
 
 
-def spread(timeline: Timeline, reading: Reading, numbers: Numbers, count: int, facts: float = 0) -> list[int]:
+def spread(timeline: Timeline, reading: Reading, numbers: Numbers, count: int, facts: float = 0.2) -> list[int]:
     """Up to `count` of the sentences `numbers`: the best from each of as many stretches, in order.
 
     `facts` is what a sentence gains by holding names and numbers.

@@ -1,14 +1,14 @@
 """Questions that a recording answers: those that its speakers ask, and those made of its topics."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from talktree.summaries.languages import wording_of
-from talktree.summaries.phrases import LINKED, Table
+from talktree.summaries.phrases import Table
 from talktree.summaries.reading import Reading, reading_of
 from talktree.summaries.tidy import attributed, tidy
 from talktree.summaries.topics import Topic, keywords, ranked
@@ -51,7 +51,9 @@ def suggested(timeline: Timeline, reading: Reading, main: Sequence[Topic]) -> li
     return [Question(text, attributed(timeline, at), Span(at, at + 1)) for text, at in distinct.values()]
 
 
-def related(question: str, answer: str, candidates: Sequence[Candidate], names: Sequence[Mapping[str, str]]) -> list[str]:
+def related(
+    question: str, answer: str, candidates: Sequence[Candidate], names: Sequence[Mapping[str, str]]
+) -> list[str]:
     """A question on the strongest new topic of each candidate, in the candidates' order."""
     found: list[str] = []
     used: set[int] = set()
@@ -158,4 +160,6 @@ def named(reading: Reading, phrase: int, *, indefinite: bool = False) -> str:
     text, found = reading.texts[phrase], reading.phrases[phrase]
     if not found["article"] or (indefinite and found["plural"]):
         return text
-    return f"{'an' if text[0].lower() in 'aeio' else 'a'} {text}" if indefinite and not found["proper"] else f"the {text}"
+    return (
+        f"{'an' if text[0].lower() in 'aeio' else 'a'} {text}" if indefinite and not found["proper"] else f"the {text}"
+    )

@@ -7,7 +7,9 @@ from talktree.summaries.languages import wording_of
 from talktree.transcript.timeline import Timeline
 from talktree.transcript.words import CJK, WORD
 
-SOUND = re.compile(r"\[[^\]\n]{0,30}\]|<[a-z_ ]{1,20}>|\([A-Z]?[a-z ]{4,30}\):?|\([A-Z ]{7,30}\)|（[^）\w]*\w{2,10}）|>>|♪")
+SOUND = re.compile(
+    r"\[[^\]\n]{0,30}\]|<[a-z_ ]{1,20}>|\([A-Z]?[a-z ]{4,30}\):?|\([A-Z ]{7,30}\)|（[^）\w]*\w{2,10}）|>>|♪"
+)
 _SPELLED = re.compile(r"\b(?:[A-Z]_){2,}")
 _LOOSE = re.compile(rf" (?=[,.?!;:%](?: |$)|['’](?:s|m|re|ve|ll|d)\b)|(?<=[{CJK}，。]) (?=[{CJK}])")
 _BROKEN_OFF = re.compile(r"(?<![\w-])([^\W\d]+)- (?=(?i:\1))|(?<![\w'’.-])([b-hj-z]|th|wh|sh) (?=\2)")
@@ -19,13 +21,16 @@ _STRAY = re.compile(r"^\" (?=[^\"]*$)|^[\s,;:.…，、–—-]+(?![\d])|[\s,;:�
 
 def tidy(text: str, language: str) -> str:
     """A spoken sentence without its fillers and stutters, for display."""
-    fillers, openers = _patterns(language)
-    clean = _SPELLED.sub(lambda letters: letters[0].replace("_", ""), SOUND.sub(" ", text))
-    clean = _LOOSE.sub("", " ".join(clean.split()))
-    clean = " ".join(fillers.sub(" ", clean).split())
+    clean = _SPELLED.sub(lambda letters: letters[0].replace("_", ""), without_fillers(text, language))
     clean = _STUTTER.sub(lambda match: _once(match, language), _BROKEN_OFF.sub("", clean))
-    clean = _STRAY.sub("", openers.sub("", _STRAY.sub("", _LOOSE.sub("", clean))))
+    clean = _STRAY.sub("", _patterns(language)[1].sub("", _STRAY.sub("", clean)))
     return capitalised(clean) if WORD.search(clean) else text.strip()
+
+
+def without_fillers(text: str, language: str) -> str:
+    clean = _LOOSE.sub("", " ".join(SOUND.sub(" ", text).split()))
+    clean, removed = _patterns(language)[0].subn(" ", clean)
+    return _LOOSE.sub("", " ".join(clean.split())) if removed else clean
 
 
 def attributed(timeline: Timeline, number: int) -> str:

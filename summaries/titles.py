@@ -59,7 +59,12 @@ def choices(timeline: Timeline, reading: Reading, span: Span) -> Iterator[str]:
 def _go_together(reading: Reading, lead: Topic, second: Topic) -> bool:
     simple = all(reading.phrases["form"][topic.phrase] <= DESCRIBED for topic in (lead, second))
     margin = _CLOSE_SECOND * (2 if len(lead.terms) == 1 else 1)
-    return simple and second.times > 1 and len(lead.terms) + len(second.terms) < _MOST_WORDS and second.score > lead.score - margin
+    return (
+        simple
+        and second.times > 1
+        and len(lead.terms) + len(second.terms) < _MOST_WORDS
+        and second.score > lead.score - margin
+    )
 
 
 def _frame(timeline: Timeline, reading: Reading, span: Span) -> str | None:

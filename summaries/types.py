@@ -80,7 +80,8 @@ class Writer(Protocol):
     def speaker_summary(self, timeline: Timeline, speakers: Collection[int], span: Span) -> list[Point]:
         """What the speakers, indexes into the timeline's labels, say within `span`."""
 
-    def items(self, timeline: Timeline, kind: Kind, span: Span) -> list[Item]: ...
+    def items(self, timeline: Timeline, kind: Kind, span: Span, names: Mapping[str, str] | None = None) -> list[Item]:
+        """`names`, by label, give an owner to a task that is assigned by name."""
 
     def related(
         self, question: str, answer: str, candidates: Sequence[Candidate], names: Sequence[Mapping[str, str]]

@@ -28,7 +28,7 @@ def plain(text: str) -> str:
     return " " + text.lower().replace("’", "'").lstrip("¿¡")
 
 
-_NEVER = Cue()
+NEVER = Cue()
 
 
 @dataclass(frozen=True)
@@ -50,30 +50,25 @@ class Wording:
     joints: frozenset[str] = frozenset()
     """Words that join two nouns more loosely."""
 
-    small_talk: Cue = _NEVER
+    small_talk: Cue = NEVER
     """Greetings, sound checks, the running of the meeting, and legal notices."""
-    dangling: Cue = _NEVER
+    dangling: Cue = NEVER
     """Openings that need the sentence before."""
-    unsure: Cue = _NEVER
-    gist: Cue = _NEVER
+    unsure: Cue = NEVER
+    gist: Cue = NEVER
     """Marks a sentence that states a result, a reason or a purpose."""
-    announcement: Cue = _NEVER
+    announcement: Cue = NEVER
     """Is followed by the name of a topic."""
-    introduction: Cue = _NEVER
+    introduction: Cue = NEVER
     """Is followed by the name of a person."""
-    definition: Cue = _NEVER
+    definition: Cue = NEVER
     """Follows a term that is about to be explained."""
-    purpose: Cue = _NEVER
+    purpose: Cue = NEVER
     """Marks a sentence that says what the recording is for."""
-    inquiry: Cue = _NEVER
+    inquiry: Cue = NEVER
     """Opens a question that asks for an explanation."""
-    pointing: Cue = _NEVER
+    pointing: Cue = NEVER
     """Words that mean something only to those present."""
-    decision: Cue = _NEVER
-    proposal: Cue = _NEVER
-    promise: Cue = _NEVER
-    request: Cue = _NEVER
-    assent: Cue = _NEVER
 
     comma: str = ", "
     conjunction: str = " & "
