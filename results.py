@@ -22,6 +22,8 @@ class Recording:
     """The path of its audio or video."""
     url: str | None
     """Where it can be played on the web."""
+    written_by: str | None = None
+    """The chat model that wrote its summaries, if one has."""
 
 
 @dataclass(frozen=True)
@@ -145,6 +147,7 @@ class Conversation:
     title: str
     recordings: list[str] | None
     """The scope of its last question. None is the whole library."""
+    collection: str | None
     updated: datetime.datetime
 
 

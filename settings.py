@@ -40,6 +40,8 @@ class Settings(BaseSettings):
 
     chroma_url: str | None = None
     chapter_method: Literal["talktree", "treeseg", "sliding-window"] = "talktree"
+    chapter_window: int | None = Field(None, ge=1)
+    chapter_gap: int | None = Field(None, ge=1)
 
     @field_validator("home")
     @classmethod
@@ -53,17 +55,36 @@ class Settings(BaseSettings):
             raise ValueError("give an address that starts with http:// or https://")
         return url
 
+    def changed(self, **changes: object) -> "Settings":
+        """With these values in place. Here None clears a setting."""
+        return _validated(dict(self) | changes)
+
 
 def load_settings(**given: Any) -> Settings:
     """Settings in which each value of `given` that isn't None wins over the environment."""
     if unknown := given.keys() - Settings.model_fields.keys():
         raise InputError(f"There is no setting named {min(unknown)}. Choose from {', '.join(Settings.model_fields)}.")
+    return _validated({name: value for name, value in given.items() if value is not None})
+
+
+def _validated(given: dict[str, Any]) -> Settings:
     try:
-        return Settings(**{name: value for name, value in given.items() if value is not None})
+        return Settings(**given)
     except ValidationError as error:
         first = error.errors()[0]
         problem = first["msg"].removeprefix("Value error, ")
         raise InputError(f"Change TALKTREE_{str(first['loc'][0]).upper()}: {problem}.") from None
+
+
+def destinations(settings: Settings) -> dict[str, str]:
+    """What leaves this process, and where it goes."""
+    urls = {
+        "Questions and transcript text": settings.model and (settings.base_url or OPENAI_URL),
+        "Text to embed": settings.embedding_base_url,
+        "Audio to transcribe": settings.transcription_base_url,
+        "Vectors": settings.chroma_url,
+    }
+    return {what: url for what, url in urls.items() if url}
 
 
 def key_for(url: str, key: SecretStr | None) -> str | None:

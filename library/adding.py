@@ -3,12 +3,15 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from talktree.chapters.segment import build_outline
+from talktree.chapters.outline import Outline
+from talktree.errors import InputError
 from talktree.library import parts
+from talktree.library.fields import one_line, recording_fields
 from talktree.library.indexing import SECTION_WORDS, index_rows, store_index_rows
 from talktree.library.library import Library
 from talktree.library.speakers import store_votes
@@ -19,9 +22,12 @@ from talktree.speakers.naming import name_speakers
 from talktree.summaries.extractive import ExtractiveWriter
 from talktree.summaries.types import Digest
 from talktree.transcript.media import check_media
-from talktree.transcript.pairing import Source, date_of, title_of
-from talktree.transcript.readers.files import read_transcript
+from talktree.transcript.pairing import Source, date_of, source_for, sources_in, title_of
+from talktree.transcript.timeline import Timeline
 from talktree.transcript.types import Transcript
+
+if TYPE_CHECKING:
+    from talktree.models.chat import ChatModel
 
 Progress = Callable[[str, float], None]
 """Told the stage and how much of it is done. It may raise, which cancels the adding."""
@@ -33,10 +39,38 @@ class Details:
 
     fields: Mapping[str, str | None]
     """Any of title, date, collection and url, as they are stored."""
-    speakers: int | None = None
-    attendees: Sequence[str] = ()
-    copy: bool = False
-    progress: Progress = lambda stage, share: None
+    speakers: int | None
+    attendees: Sequence[str]
+    copy: bool
+    progress: Progress
+
+    @classmethod
+    def of(
+        cls,
+        speakers: int | None = None,
+        attendees: Sequence[str] = (),
+        copy: bool = False,
+        progress: Progress | None = None,
+        **fields: Any,
+    ) -> "Details":
+        if speakers is not None and speakers < 1:
+            raise InputError("Give a number of speakers of 1 or more, or leave it out.")
+        names = [one_line(name, "name") for name in (attendees.split(",") if isinstance(attendees, str) else attendees)]
+        given = {name: value for name, value in recording_fields(**fields).items() if value}
+        return cls(given, speakers, list(filter(None, names)), copy, progress or (lambda stage, share: None))
+
+
+def source_of(path: Path, media: Path | None) -> Source:
+    if (path := path.expanduser()).is_dir():
+        raise InputError(f"{path} is a folder. Add it with add_all, or give one of its files.")
+    return Source(path, media.expanduser()) if media else source_for(path)
+
+
+def sources_of(paths: Iterable[Path]) -> list[Source]:
+    paths = [path.expanduser() for path in paths]
+    if not (sources := sources_in(paths)):
+        raise InputError(f"There is no transcript, audio or video in {', '.join(map(str, paths))}. Check the path.")
+    return sources
 
 
 def add_source(library: Library, source: Source, details: Details) -> tuple[str, bool]:
@@ -46,6 +80,8 @@ def add_source(library: Library, source: Source, details: Details) -> tuple[str,
     path = source.transcript or source.media
     assert path
     if source.transcript:
+        from talktree.transcript.readers.files import read_transcript
+
         transcript = read_transcript(path)
         id = _id_of(transcript)
     else:
@@ -64,8 +100,13 @@ def add_source(library: Library, source: Source, details: Details) -> tuple[str,
     return id, known
 
 
-def add_pasted(library: Library, transcript: Transcript, details: Details) -> str:
-    if (id := _id_of(transcript)) not in library.store.entries():
+def add_pasted(library: Library, text: str, details: Details) -> str:
+    from talktree.transcript.readers.files import read_text
+
+    transcript = read_text(text)
+    if (id := _id_of(transcript)) in library.store.entries():
+        _refresh(library, id, None, details)
+    else:
         _add(library, id, transcript, "pasted text", details)
     library.index.update()
     return id
@@ -89,7 +130,7 @@ def _add(
     transcript = replace(transcript, attendees=tuple(dict.fromkeys((*transcript.attendees, *details.attendees))))
     timeline = build_timeline(transcript, settings, lambda share: details.progress("Indexing", share))
     details.progress("Finding chapters and speakers", 0.0)
-    outline = build_outline(timeline, settings.chapter_method)
+    outline = outline_of(library, timeline)
     digest = ExtractiveWriter().digest(timeline, outline.sections(SECTION_WORDS))
     votes = name_speakers(
         timeline.sentences, timeline.language, attendees=transcript.attendees, known=store.confirmed_names()
@@ -121,19 +162,35 @@ def _add(
         store_index_rows(store, id, timeline, rows, replaces=None)
 
 
+def outline_of(library: Library, timeline: Timeline, model: "ChatModel | None" = None) -> Outline:
+    from talktree.chapters.segment import build_outline
+
+    settings, embedder = library.settings, library.embedder(timeline.language)
+    tuning = {"window": settings.chapter_window, "gap": settings.chapter_gap}
+    return build_outline(timeline, settings.chapter_method, model, embedder, **tuning)
+
+
 def digest_columns(digest: Digest) -> dict[str, object]:
     return {"written_title": digest.title, "synopsis": digest.synopsis, "keywords": json.dumps(list(digest.keywords))}
 
 
 def _refresh(library: Library, id: str, media: Path | None, details: Details) -> None:
     """A known recording takes the details that were given, and the media if it has none or that has moved."""
-    columns = dict(details.fields)
     current = library.recording(library.store.entry(id)).media
-    if media and not (current and Path(current).exists()):
-        columns["media"] = _keep(library, id, media, details.copy)
+    update(library, id, details.fields, None if current and Path(current).exists() else media, copy=details.copy)
+
+
+def update(library: Library, id: str, fields: Mapping[str, str | None], media: Path | None, *, copy: bool) -> None:
+    columns: dict[str, object] = dict(fields)
+    before = library.store.entry(id)
+    if media:
+        columns["duration"] = max(check_media(media) or 0, before.duration or 0) or None
+        columns["media"] = _keep(library, id, media, copy)
     if columns:
         with library.store.changing(id):
             library.store.set(id, **columns)
+    if media and before.media and before.media != columns["media"] and not Path(before.media).is_absolute():
+        (library.settings.home / before.media).unlink(missing_ok=True)
 
 
 def _keep(library: Library, id: str, media: Path, copy: bool) -> str:

@@ -25,7 +25,7 @@ class Chroma:
         if self._client is None:
             import chromadb
 
-            self._client = self._open(chromadb, chromadb.Settings(anonymized_telemetry=False))
+            self._client = self._open(chromadb, chromadb.config.Settings(anonymized_telemetry=False))
         return self._client
 
     def _open(self, chromadb: Any, options: Any) -> Any:

@@ -7,12 +7,21 @@ from talktree.transcript.links import check_url
 
 Day = datetime.date | str
 _LONGEST = 300
+_LONGEST_QUESTION = 2000
 
 
 def one_line(text: str, what: str) -> str:
     if len(text := " ".join(text.split())) > _LONGEST:
         raise InputError(f"That {what} has {len(text):,} characters. Give one of at most {_LONGEST}.")
     return text
+
+
+def question_text(text: str) -> str:
+    if not (text := text.strip()):
+        raise InputError("The question is empty. Type one.")
+    if len(text) > _LONGEST_QUESTION:
+        raise InputError(f"That question has {len(text):,} characters. Ask one of at most {_LONGEST_QUESTION:,}.")
+    return text.encode(errors="replace").decode()
 
 
 def iso_date(day: Day) -> str:

@@ -49,7 +49,7 @@ class Index:
         entries = self._store.entries()
         if recordings is not None:
             recordings = [id for id in recordings if id in entries and entries[id].embedder == embedder]
-            if not recordings or len(recordings) <= _FEW and len(entries) > _FILTER_UP_TO:
+            if not recordings or (len(recordings) <= _FEW and len(entries) > _FILTER_UP_TO):
                 return self._compare(vector, recordings, limit)
         whole = recordings is None or len(recordings) == len(entries)
         where = None if whole else {"recording": {"$in": recordings}}

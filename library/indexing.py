@@ -19,7 +19,9 @@ def index_rows(timeline: Timeline, outline: Outline, digest: Digest, written: Ve
     """`written` embeds what a model wrote: each section, then the whole. The rest is pooled from the sentences."""
     passages = outline.sections(PASSAGE_WORDS)
     if written is None:
-        chosen = [[point.sentence for point in section.points] or list(range(*section.span)) for section in digest.sections]
+        chosen = [
+            [point.sentence for point in section.points] or list(range(*section.span)) for section in digest.sections
+        ]
         written = np.stack([_pooled(timeline, each) for each in [*chosen, [n for each in chosen for n in each]]])
     levels = [passages, [section.span for section in digest.sections], [timeline.whole]]
     places = [(level, *span) for level in range(len(LEVELS)) for span in levels[level]]

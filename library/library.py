@@ -80,6 +80,7 @@ class Library:
             source=entry.source,
             media=entry.media and str(self.settings.home / entry.media),
             url=entry.url,
+            written_by=entry.written_by,
         )
 
     def load(self, id: str) -> Loaded:
@@ -97,7 +98,7 @@ class Library:
             timeline,
             Outline.from_json(outline.decode(), timeline.offsets),
             Digest.from_json(digest.decode()),
-            parts.unpack_index_rows(*rows).passages,
+            parts.unpack_index_rows(*rows),
         )
         with self._cache_lock:
             self._loaded[id] = loaded
@@ -112,13 +113,15 @@ class Library:
         entry = self.store.entry(id)
         recording, names = self.recording(entry), entry.roster.names
         stored = parts.unpack_transcript(self.store.parts(id, "transcript")[0])
-        named = (dataclasses.replace(u, speaker=u.speaker and names.get(u.speaker, u.speaker)) for u in stored.utterances)
+        named = (
+            dataclasses.replace(u, speaker=u.speaker and names.get(u.speaker, u.speaker)) for u in stored.utterances
+        )
         return dataclasses.replace(
             stored, utterances=tuple(named), title=recording.title, date=recording.date, url=recording.url
         )
 
     def languages(self, recordings: Sequence[str] | None) -> set[str]:
-        return {entry.language for entry in self._entries(recordings)}
+        return {entry.language for entry in self.entries(recordings)}
 
     def embedder(self, language: str) -> "Embedder":
         name = embedder_name(self.settings, language)
@@ -128,7 +131,7 @@ class Library:
 
     def embedders(self, recordings: Sequence[str] | None) -> dict[str, "Embedder"]:
         """The embedders of these recordings, by name. One embedded under other settings is embedded again first."""
-        entries = self._entries(recordings)
+        entries = self.entries(recordings)
         names = {language: embedder_name(self.settings, language) for language in {e.language for e in entries}}
         for entry in entries:
             if entry.embedder != names[entry.language]:
@@ -151,11 +154,11 @@ class Library:
     def keyword_hits(
         self, term_ids: Iterable[int], recordings: Sequence[str] | None, limit: int
     ) -> list[tuple[str, Span, float]]:
-        ids = {entry.number: entry.id for entry in self._entries(recordings)}
+        ids = {entry.number: entry.id for entry in self.entries(recordings)}
         found = keywords.hits(self.database, term_ids, None if recordings is None else ids, limit)
         return [(ids[number], span, score) for number, span, score in found if number in ids]
 
-    def _entries(self, recordings: Sequence[str] | None) -> list[Entry]:
+    def entries(self, recordings: Sequence[str] | None) -> list[Entry]:
         entries = self.store.entries()
         return list(entries.values()) if recordings is None else [entries[id] for id in recordings if id in entries]
 
@@ -163,7 +166,9 @@ class Library:
         """Remove a recording, with the turns of conversations that drew on it."""
         with self.store.changing(id):
             entry = self.store.entry(id)
-            self.database.run("DELETE FROM turns WHERE number IN (SELECT turn FROM turn_sources WHERE recording = ?)", id)
+            self.database.run(
+                "DELETE FROM turns WHERE number IN (SELECT turn FROM turn_sources WHERE recording = ?)", id
+            )
             self.database.run("DELETE FROM recordings WHERE id = ?", id)
             keywords.erase(self.database, entry.number)
             self.database.run("INSERT INTO to_index (recording, replaces) VALUES (?, ?)", id, entry.embedder)

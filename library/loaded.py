@@ -1,11 +1,18 @@
 """A recording in memory, and the public types that point into it."""
 
+import math
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 
 from talktree.chapters.outline import Outline
+from talktree.errors import InputError
+from talktree.library.parts import IndexRows
 from talktree.library.store import Entry
 from talktree.results import Line, Passage, Quote
 from talktree.summaries.types import Digest
+from talktree.transcript.clock import clock
 from talktree.transcript.links import moment_url
 from talktree.transcript.timeline import Span, Timeline
 
@@ -16,11 +23,16 @@ class Loaded:
     timeline: Timeline
     outline: Outline
     digest: Digest
-    passages: list[Span]
+    rows: IndexRows
 
     @property
     def id(self) -> str:
         return self.entry.id
+
+    @cached_property
+    def passages(self) -> list[Span]:
+        """Their vectors are the first of `rows`."""
+        return self.rows.passages
 
     @property
     def embedder(self) -> str:
@@ -51,10 +63,38 @@ class Loaded:
         speakers = list(dict.fromkeys(filter(None, map(self.speaker, range(*span)))))
         return Passage(self.id, self.timeline.text(span), *self.timeline.times(span), _pair(span), speakers)
 
-    def sentence_at(self, seconds: float) -> int | None:
-        """The last sentence that starts by `seconds`, or the first if none does. None if there are no times."""
-        timed = [(number, s.start) for number, s in enumerate(self.timeline.sentences) if s.start is not None]
-        return next((number for number, start in reversed(timed) if start <= seconds), 0) if timed else None
+    @cached_property
+    def _timed(self) -> tuple[list[int], list[float]]:
+        """The sentences that have a time, and their starts. Where people talk at once, those never run backwards."""
+        timed = {number: s.start for number, s in enumerate(self.timeline.sentences) if s.start is not None}
+        return list(timed), list(accumulate(timed.values(), max))
+
+    def extent(self, span: Span) -> tuple[float | None, float | None]:
+        """From the start of `span` to the start of what follows it, so that chapters leave no gap."""
+        numbers, starts = self._timed
+        first, stop = (bisect_left(numbers, edge) for edge in span)
+        if first == stop:
+            return None, None
+        return starts[first], starts[stop] if stop < len(starts) else self.entry.duration
+
+    def sentence_at(self, seconds: float) -> int:
+        """The last sentence that starts by `seconds`, or the first if none does."""
+        numbers, starts = self._timed
+        if not starts:
+            raise InputError(f"{self.entry.shown_title} has no times. Name a chapter or a line instead.")
+        if not 0 <= seconds <= (self.entry.duration or 0) + 1:
+            raise InputError(f"The recording runs from 0:00 to {clock(self.entry.duration or 0)}. Choose a time in it.")
+        return numbers[max(bisect_right(starts, seconds) - 1, 0)]
+
+    def between(self, start: float | None, end: float | None) -> Span:
+        """The sentences that are heard from `start` to `end`."""
+        if start is not None and end is not None and end < start:
+            raise InputError("The end comes before the start. Swap them.")
+        first = self.sentence_at(start or 0)
+        stop = len(self.timeline) if end is None else self.sentence_at(min(end, self.entry.duration or 0)) + 1
+        if stop > first + 1 and start and (self.timeline.sentences[first].end or math.inf) <= start:
+            first += 1
+        return Span(first, stop)
 
 
 def _pair(span: Span) -> tuple[int, int]:

@@ -58,9 +58,14 @@ class Roster:
     def names(self) -> dict[str, str]:
         return {seat.label: shown for seat, shown in zip(self.seats, self.shown, strict=True)}
 
+    @cached_property
+    def known(self) -> dict[str, str]:
+        """Each name or label that a speaker can be asked for by, with what they are shown as."""
+        return self.names | {shown: shown for shown in self.shown}
+
     def numbers(self, name: str) -> frozenset[int]:
-        """The labels of whoever is shown as `name`, or has it as a label."""
-        shown = self.names.get(name, name)
+        """The labels of whoever is `known` as `name`."""
+        shown = self.known[name]
         return frozenset(number for number, other in enumerate(self.shown) if other == shown)
 
     def fill(self, text: str) -> str:

@@ -19,10 +19,14 @@ if TYPE_CHECKING:
     from talktree.speakers.naming import Naming
 
 
-def speakers_of(loaded: Loaded) -> list[Speaker]:
-    timeline = loaded.timeline
-    lengths = [0.0 if s.start is None or s.end is None else s.end - s.start for s in timeline.sentences]
-    words, seconds = (np.bincount(timeline.speaker_ids + 1, weights)[1:] for weights in (timeline.words, lengths))
+def speakers_of(loaded: Loaded, span: Span | None = None) -> list[Speaker]:
+    """Their talk time is that within `span`."""
+    timeline, part = loaded.timeline, slice(*(span or loaded.timeline.whole))
+    lengths = [0.0 if s.start is None or s.end is None else s.end - s.start for s in timeline.sentences[part]]
+    words, seconds = (
+        np.bincount(timeline.speaker_ids[part] + 1, weights, len(timeline.labels) + 1)[1:]
+        for weights in (timeline.words[part], np.array(lengths))
+    )
     found = []
     for seat, seats in loaded.entry.roster.people.items():
         numbers = [each.number for each in seats]
@@ -96,4 +100,6 @@ def _seat(roster: Roster, asked: str) -> Seat:
     )
     if not choices:
         raise NotFoundError("This recording doesn't tell its speakers apart. Add one with speaker labels.")
-    raise NotFoundError(f"{'Several speakers match' if seats else 'No speaker matches'} {asked!r}. Choose from {choices}.")
+    raise NotFoundError(
+        f"{'Several speakers match' if seats else 'No speaker matches'} {asked!r}. Choose from {choices}."
+    )

@@ -1,10 +1,9 @@
 """The chat model's work on a recording that is already searchable."""
 
-from talktree.chapters.segment import build_outline
-from talktree.library.adding import Progress, digest_columns
+from talktree.chapters import settling
+from talktree.library.adding import Progress, digest_columns, outline_of
 from talktree.library.indexing import SECTION_WORDS, index_rows, store_index_rows
 from talktree.library.library import Library
-from talktree.library.loaded import Loaded
 from talktree.library.speakers import store_votes
 from talktree.models.chat import ChatModel
 from talktree.results import Estimate
@@ -21,7 +20,7 @@ def upgrade(library: Library, id: str, model: ChatModel, progress: Progress) -> 
     votes = naming.name_speakers(timeline.sentences, timeline.language, model=model, attendees=attendees, known=known)
     progress("Settling chapters with the model", 0.2)
     if not outline.edited:
-        outline = build_outline(timeline, library.settings.chapter_method, model)
+        outline = outline_of(library, timeline, model)
     progress("Writing summaries with the model", 0.3)
     digest = ModelWriter(model).digest(timeline, outline.sections(SECTION_WORDS))
     texts = [" ".join(point.text for point in section.points) for section in digest.sections]
@@ -37,10 +36,13 @@ def upgrade(library: Library, id: str, model: ChatModel, progress: Progress) -> 
     library.index.update()
 
 
-def estimate(loaded: Loaded, model: ChatModel) -> Estimate:
+def estimate(library: Library, id: str, model: ChatModel) -> Estimate:
+    loaded = library.load(id)
     timeline = loaded.timeline
     costs = [
         naming.estimate(timeline.sentences, timeline.language, model),
         ModelWriter(model).estimate(timeline, loaded.outline.sections(SECTION_WORDS)),
     ]
+    if library.settings.chapter_method == "talktree" and not loaded.outline.edited:
+        costs.append(settling.estimate(timeline, loaded.outline, model))
     return Estimate(*map(sum, zip(*costs, strict=True)))

@@ -45,6 +45,11 @@ class Budget:
     def count(self, text: str) -> int:
         return len(self._encoding.encode_ordinary(text))
 
+    def clip(self, text: str, tokens: int) -> str:
+        """The start of `text`. This is for reminders, such as earlier answers, and never for a transcript."""
+        encoded = self._encoding.encode_ordinary(text)
+        return text if len(encoded) <= tokens else self._encoding.decode(encoded[: max(tokens - 2, 0)]) + "…"
+
     def room(self, prompt: str, reply: int) -> int:
         """How many tokens can be added to `prompt`. A tenth is held back, as vocabularies and chat templates differ."""
         return min(int(self.context * 0.9) - reply, _MOST_PROMPT_TOKENS) - self.count(prompt)

@@ -66,6 +66,14 @@ class ChatModel:
                 self._store.put(key, text)
         return parse(text, shape)
 
+    def write(self, prompt: str, reply_tokens: int) -> str:
+        choice = self._call(prompt, reply_tokens)
+        return without_thinking(choice.message.content or "")
+
+    def check(self) -> None:
+        """Raise a ModelError unless the model replies."""
+        self.write("Reply with OK.", 16)
+
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """Do `work`, which calls the model, for the items side by side, within the limit on parallel calls."""
 
@@ -81,7 +89,7 @@ class ChatModel:
 
     def call_tools(self, prompt: str, tools: Sequence[Any], reply_tokens: int) -> list[tuple[str, dict[str, Any]]]:
         """The names and arguments of the tools that the model calls, natively or as JSON in its text."""
-        message = self._call(prompt, reply_tokens, tools=tools).message
+        message = self._call(prompt, reply_tokens, **{"tools": tools} if tools else {}).message
         calls = [{"name": c.function.name, "arguments": c.function.arguments} for c in message.tool_calls or ()]
         found = []
         for call in calls or json_values(without_thinking(message.content or "")):

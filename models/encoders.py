@@ -1,6 +1,5 @@
 """Run a BERT-type encoder without torch: ONNX files as they are, safetensors through CTranslate2 in int8."""
 
-import hashlib
 import json
 import os
 from collections.abc import Callable
@@ -8,11 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from talktree.errors import ModelError
-from talktree.models.hub import converted_folder, model_file
+from talktree.models.hub import converted, model_file
 
 WEIGHTS = ("onnx/model_quantized.onnx", "model.safetensors", "onnx/model.onnx", "model.onnx")
 # One batch on each core ran 1.6 times as fast as all cores on one batch.
@@ -49,14 +47,7 @@ def _onnx(weights: Path) -> Encoder:
 def _ctranslate(model: str, weights: Path) -> Encoder:
     import ctranslate2
 
-    source = f"{weights.resolve()} {weights.stat().st_size}"
-    folder = converted_folder(hashlib.sha256(source.encode()).hexdigest()[:16])
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
-            partial = folder.with_suffix(".part")
-            partial.mkdir(exist_ok=True)
-            _bert_spec(model, weights).save(str(partial))
-            partial.rename(folder)
+    folder = converted(weights, lambda target: _bert_spec(model, weights).save(str(target)))
     encoder = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=WORKERS, intra_threads=1)
     return lambda rows: np.array(encoder.forward_batch(rows).last_hidden_state)
 

@@ -1,6 +1,8 @@
 """Model files from a folder or the Hugging Face hub, downloaded once."""
 
+import hashlib
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from talktree.errors import ModelError
@@ -41,8 +43,17 @@ def model_file(model: str, *names: str) -> Path:
     raise ModelError(f"The model {model} has no {' or '.join(names)}. Choose another model.")
 
 
-def converted_folder(name: str) -> Path:
-    """Where a model that Talktree converted to a faster format is kept."""
+def converted(weights: Path, save: Callable[[Path], object]) -> Path:
+    """A folder with `weights` in a faster format. `save` fills it, once on this machine."""
+    from filelock import FileLock
     from huggingface_hub import cached_assets_path
 
-    return cached_assets_path("talktree") / name
+    identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime}"
+    folder = cached_assets_path("talktree") / hashlib.sha256(identity.encode()).hexdigest()[:16]
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            partial = folder.with_suffix(".part")
+            partial.mkdir(exist_ok=True)
+            save(partial)
+            partial.rename(folder)
+    return folder

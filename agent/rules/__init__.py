@@ -1,0 +1,1 @@
+"""The planner that needs no model: it reads a question by its wording."""

@@ -1,0 +1,62 @@
+"""Everything that can be exported: transcripts, chapters, notes and conversations."""
+
+from collections.abc import Sequence
+
+from talktree.chapters import export as chapter_formats
+from talktree.chapters.export import plain
+from talktree.errors import InputError
+from talktree.library.chapters import View, summarised, titled
+from talktree.library.library import Library
+from talktree.library.writing import Writing
+from talktree.results import Quote, Turn
+from talktree.transcript.clock import clock
+from talktree.transcript.timeline import Span
+
+EXPORTS = {
+    "vtt": ".vtt",
+    "srt": ".srt",
+    "text": ".txt",
+    "json": ".json",
+    "youtube": ".youtube.txt",
+    "podcast": ".chapters.json",
+    "chapters-vtt": ".chapters.vtt",
+    "ffmetadata": ".ffmetadata",
+    "notes": ".md",
+}
+"""Each format, with the ending of a file in it."""
+
+
+def export(writing: Writing, id: str, format: str, view: View) -> str:
+    library = writing.library
+    if (format := format.lower()) not in EXPORTS:
+        raise InputError(f"There is no format {format!r}. Choose from {', '.join(EXPORTS)}.")
+    if format == "notes":
+        loaded = writing.upgrade(id)
+        chapters = summarised(writing, loaded, view.of(loaded.outline))
+        quotes = {p.line: loaded.quote(Span(p.line, p.line + 1)) for chapter in chapters for p in chapter.points}
+        return chapter_formats.notes(library.recording(loaded.entry), chapters, quotes)
+    if format in chapter_formats.FORMATS:
+        loaded = library.load(id)
+        chapters = titled(writing, loaded, view.of(loaded.outline))
+        return chapter_formats.FORMATS[format](library.recording(loaded.entry), chapters)
+    from talktree.transcript.export import FORMATS
+
+    return FORMATS[format](library.transcript(id))
+
+
+def conversation(library: Library, turns: Sequence[Turn]) -> str:
+    """As Markdown."""
+    blocks = []
+    for turn in turns:
+        lines = turn.answer.text.splitlines()
+        blocks.append(f"## {plain(turn.question)}")
+        blocks.append("  \n".join(f"- {plain(line[2:])}" if line[:2] == "- " else plain(line) for line in lines))
+        blocks += [_quote(library, number, quote) for number, quote in enumerate(turn.answer.quotes, 1)]
+        blocks.append(turn.answer.basis and f"*{plain(turn.answer.basis)}*")
+    return "".join(f"{block}\n\n" for block in blocks if block).rstrip("\n") + "\n"
+
+
+def _quote(library: Library, number: int, quote: Quote) -> str:
+    time = None if quote.start is None else clock(quote.start)
+    source = filter(None, [quote.speaker, time, library.store.entry(quote.recording).shown_title])
+    return f"> \\[{number}\\] “{plain(quote.text)}” — {plain(', '.join(source))}"

@@ -1,0 +1,54 @@
+"""Checks of the library and its models. Each says what it found, or raises an error that says how to mend it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from talktree.errors import ModelError, StorageError
+from talktree.library.library import Library
+from talktree.library.writing import Writing
+from talktree.models.budget import DEFAULT_CONTEXT
+from talktree.models.embedder import embedder_name
+
+
+def checks(writing: Writing) -> dict[str, Callable[[], str]]:
+    parts = {"Library": _database, "Media": _media, "Index": _index, "Embedder": _embedder}
+    return {name: partial(check, writing.library) for name, check in parts.items()} | {
+        "Chat model": partial(_chat, writing)
+    }
+
+
+def _database(library: Library) -> str:
+    if (found := library.database.value("PRAGMA quick_check")) != "ok":
+        raise StorageError(f"library.sqlite is damaged ({' '.join(found.split())[:100]}). Restore it from a backup.")
+    return f"{len(library.ids()):,} in {library.settings.home}."
+
+
+def _media(library: Library) -> str:
+    recordings = [library.recording(entry) for entry in library.entries(None) if entry.media]
+    if gone := [each for each in recordings if not Path(each.media or "").is_file()]:
+        more = f" and {len(gone) - 1} more" * (len(gone) > 1)
+        raise StorageError(f"Can't find {gone[0].media}{more}. Run `talktree update {gone[0].id} --media FILE`.")
+    return f"{len(recordings):,} found, none missing."
+
+
+def _index(library: Library) -> str:
+    library.index.open()
+    return "Whole and up to date."
+
+
+def _embedder(library: Library) -> str:
+    languages = library.languages(None) or {"en"}
+    for language in languages:
+        library.embedder(language).embed(["A test."])
+    return f"{', '.join(sorted({embedder_name(library.settings, language) for language in languages}))} works."
+
+
+def _chat(writing: Writing) -> str:
+    if not (model := writing.model):
+        if writing.library.settings.base_url:
+            raise ModelError("TALKTREE_BASE_URL is set, but no model. Set TALKTREE_MODEL to one that the server has.")
+        return "None. Answers are made of the recording's own words; set TALKTREE_MODEL to use one."
+    model.check()
+    hint = " If its server allows more, set TALKTREE_CONTEXT_TOKENS." * (model.budget.context == DEFAULT_CONTEXT)
+    return f"{model.name} replies, with a context of {model.budget.context:,} tokens.{hint}"

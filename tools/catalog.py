@@ -1,0 +1,62 @@
+"""The agent's tools by name, and how a call of one is made and described."""
+
+from typing import Any, NamedTuple
+
+from langchain_core.tools import BaseTool
+
+from talktree.tools.chapters import chapters
+from talktree.tools.evidence import Evidence
+from talktree.tools.follow_up import follow_up
+from talktree.tools.outcomes import outcomes
+from talktree.tools.read import read
+from talktree.tools.search import locate, search, sweep
+from talktree.tools.speakers import disagreements, speakers
+from talktree.tools.summary import guide, summary
+from talktree.tools.workspace import Workspace
+
+_DOING: dict[str, tuple[BaseTool, str]] = {
+    each.name: (each, doing)
+    for each, doing in (
+        (search, "Searching"),
+        (chapters, "Dividing into chapters"),
+        (summary, "Summarising"),
+        (read, "Reading the transcript"),
+        (speakers, "Naming the speakers"),
+        (outcomes, "Collecting"),
+        (sweep, "Searching every recording"),
+        (locate, "Finding the moment"),
+        (follow_up, "Going on from the last answer"),
+        (disagreements, "Looking for disagreements"),
+        (guide, "Listing what you can ask"),
+    )
+}
+TOOLS = {name: each for name, (each, _) in _DOING.items()}
+_DETAILS = {
+    "kind": " {}",
+    "query": " for “{}”",
+    "count": ": {} of them",
+    "depth": " at depth {}",
+    "chapter": ", within chapter {}",
+    "start": " from {}",
+    "end": " up to {}",
+    "speaker": ", only {}",
+    "recording": ", in “{}”",
+}
+
+
+class Call(NamedTuple):
+    tool: str
+    arguments: dict[str, Any]
+
+    def described(self) -> str:
+        details = (form.format(self.arguments[name]) for name, form in _DETAILS.items() if name in self.arguments)
+        return _DOING[self.tool][1] + "".join(details)
+
+    def run(self, workspace: Workspace) -> Evidence:
+        call = {"type": "tool_call", "id": "call", "name": self.tool, "args": self.arguments | {"workspace": workspace}}
+        evidence: Evidence = TOOLS[self.tool].invoke(call).artifact
+        return evidence
+
+
+def call(tool: str, **arguments: object) -> Call:
+    return Call(tool, {name: value for name, value in arguments.items() if value not in (None, "", [])})

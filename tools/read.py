@@ -1,0 +1,61 @@
+"""The tool that reads a stretch of a recording."""
+
+from collections.abc import Iterator
+
+from langchain_core.tools import tool
+
+from talktree.errors import InputError
+from talktree.library.loaded import Loaded
+from talktree.retrieval.quotes import MOST_WORDS
+from talktree.summaries.extractive import ExtractiveWriter
+from talktree.tools.evidence import Evidence, Note, Place, reply
+from talktree.tools.phrasing import covered, pointed, said, stretch
+from talktree.tools.workspace import Given, Workspace
+from talktree.transcript.clock import seconds_of
+from talktree.transcript.timeline import Span
+
+_SHOWN_WHOLE = 200
+"""A stretch of up to this many words is shown rather than summarised."""
+_JUST_NOW = 25
+
+
+@tool(response_format="content_and_artifact")
+def read(
+    workspace: Given, start: str | None = None, end: str | None = None, recording: str | None = None
+) -> tuple[str, Evidence]:
+    """Read a stretch of a recording, with times like "34:00". With none, read what was just played."""
+    workspace = workspace.titled(recording)
+    if start or end:
+        try:
+            first, last = (seconds_of(time) if time else None for time in (start, end))
+        except ValueError:
+            raise InputError("Write times as minutes and seconds, like 34:00.") from None
+        return reply(read_span(workspace.narrowed(start=first, end=last)))
+    if any(focus.span for focus in workspace.scope.focus.values()):
+        return reply(read_span(workspace))
+    if not workspace.playhead:
+        raise InputError("Nothing has been played yet. Play the recording, or give a time: “explain 2:00 to 3:00”.")
+    playing, now = workspace.playhead
+    return reply(read_span(workspace.titled(playing).narrowed(start=max(0, now - _JUST_NOW), end=now)))
+
+
+def read_span(workspace: Workspace) -> Evidence:
+    loaded = workspace.load()
+    span = workspace.span(loaded)
+    if loaded.timeline.size(span) <= _SHOWN_WHOLE:
+        notes = [said(workspace.library, Place(loaded.id, turn), "- ") for turn in turns(loaded, span)]
+    else:
+        [points] = ExtractiveWriter().summaries(loaded.timeline, loaded.digest, [span])
+        notes = [pointed(loaded, *point) for point in points]
+    opening = Note(f"In {stretch(loaded, span)}:")
+    return Evidence([opening, *notes], covered(workspace), passages=[Place(loaded.id, span)], recording=loaded.id)
+
+
+def turns(loaded: Loaded, span: Span) -> Iterator[Span]:
+    """`span` as quotes: each is one speaker's, and short enough."""
+    first = span.first
+    for line in range(first + 1, span.stop):
+        if loaded.speaker(line) != loaded.speaker(first) or loaded.timeline.size(Span(first, line + 1)) > MOST_WORDS:
+            yield Span(first, line)
+            first = line
+    yield Span(first, span.stop)

@@ -1,0 +1,100 @@
+"""Tools that give an overview: of a recording, of one person's part in it, and of the library."""
+
+from langchain_core.tools import tool
+
+from talktree.library.chapters import summarised, titled
+from talktree.library.loaded import Loaded
+from talktree.tools.chapters import deeper, listed
+from talktree.tools.evidence import Evidence, Note, Place, reply
+from talktree.tools.phrasing import by_date, counted, covered, heading, pointed, stretch
+from talktree.tools.workspace import Given, Workspace
+from talktree.transcript.timeline import Span
+
+_MOST_RECORDINGS = 20
+_GUIDE = """Ask anything about your recordings. Each answer comes with quotes that you can check. For example:
+- What is this about?
+- Summarise it in 5 chapters, and then: go deeper on the third
+- Who is speaking? What did Maria say about the budget?
+- What was decided? What are the action items?
+- Explain 2:00 to 4:00. What was just said?
+- Which meetings discuss hiring? How did the decision on pricing change?"""
+
+
+@tool(response_format="content_and_artifact")
+def summary(
+    workspace: Given, speaker: str | None = None, recording: str | None = None, brief: bool = False
+) -> tuple[str, Evidence]:
+    """An overview of what is in scope, or of all that one `speaker` said."""
+    workspace = workspace.titled(recording).narrowed(speaker=speaker)
+    if workspace.speaker:
+        return reply(_part_of(workspace))
+    if len(workspace.entries) > 1:
+        return reply(_library(workspace))
+    loaded = workspace.writing.upgrade(workspace.load().id)
+    span = workspace.span(loaded)
+    if brief and span == loaded.timeline.whole:
+        return reply(Evidence([Note(loaded.fill(loaded.digest.synopsis))], covered(workspace), recording=loaded.id))
+    [whole] = summarised(workspace.writing, loaded, [span])
+    points = [pointed(loaded, point.text, point.line) for point in whole.points]
+    if span != loaded.timeline.whole:
+        notes = [Note(f"{whole.title} ({stretch(loaded, span)}):"), *points]
+        return reply(Evidence(notes, covered(workspace), recording=loaded.id))
+    numbered = {str(n): each for n, each in enumerate(titled(workspace.writing, loaded, loaded.outline.cut()), 1)}
+    notes = [Note(loaded.fill(loaded.digest.synopsis)), Note(""), Note("Main points:"), *points]
+    offers = ["What was decided?", "Who is speaking?"]
+    if len(numbered) > 1:
+        notes += [Note(""), Note("Chapters:"), *(listed(loaded, *each) for each in numbered.items())]
+        offers = [*deeper(numbered), f"Summarise it in {len(numbered)} chapters", offers[1]]
+    ids = {number: each.id for number, each in numbered.items()}
+    return reply(Evidence(notes, covered(workspace), offers=offers, chapters=ids, recording=loaded.id))
+
+
+@tool(response_format="content_and_artifact")
+def guide(workspace: Given) -> tuple[str, Evidence]:
+    """Say what can be asked."""
+    return reply(Evidence([Note(line) for line in _GUIDE.splitlines()], offers=["What is this about?"]))
+
+
+def latest(workspace: Workspace, most: int = _MOST_RECORDINGS) -> tuple[list[str], str]:
+    """The ids of as many recordings as one reply can hold, in date order, and what they cover."""
+    entries = sorted(workspace.entries, key=lambda entry: (entry.date or "", entry.number))
+    extent = covered(workspace) if len(entries) <= most else f"the latest {most} of {len(entries):,} recordings"
+    return [entry.id for entry in by_date(entries[-most:])], extent
+
+
+def narrow_down(workspace: Workspace, shown: int) -> list[Note]:
+    if not (rest := len(workspace.entries) - shown):
+        return []
+    return [
+        Note(""),
+        Note(f"This leaves out {counted(rest, 'older recording')}. Name a collection or dates for those."),
+    ]
+
+
+def _library(workspace: Workspace) -> Evidence:
+    ids, extent = latest(workspace)
+    entries = workspace.library.entries(ids)
+    notes = [Note(f"{counted(len(workspace.entries), 'recording')}:")]
+    for entry in entries:
+        notes.append(
+            Note(f"- {heading(entry)}: {entry.roster.fill(entry.synopsis)}", moment=Place(entry.id, Span(0, 1)))
+        )
+    offers = [f"Summarise “{entry.shown_title}”" for entry in reversed(entries[-3:])]
+    return Evidence([*notes, *narrow_down(workspace, len(ids))], extent, offers=offers)
+
+
+def _part_of(workspace: Workspace) -> Evidence:
+    ids, extent = latest(workspace, _MOST_RECORDINGS // 2)
+    notes = [Note(f"What {workspace.speaker} says:")]
+    for loaded in map(workspace.library.load, ids):
+        if len(workspace.entries) > 1:
+            notes += [Note(""), Note(f"{heading(loaded.entry)}:")]
+        notes += _speaker_points(workspace, loaded) or [Note("- Only a few short remarks.")]
+    return Evidence([*notes, *narrow_down(workspace, len(ids))], extent)
+
+
+def _speaker_points(workspace: Workspace, loaded: Loaded) -> list[Note]:
+    writer, speakers = workspace.writing.writer(loaded.id), workspace.focus(loaded.id).speakers or ()
+    return [
+        pointed(loaded, *point) for point in writer.speaker_summary(loaded.timeline, speakers, workspace.span(loaded))
+    ]
