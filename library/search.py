@@ -11,11 +11,13 @@ from talktree.library.library import Library
 from talktree.library.loaded import Loaded
 from talktree.library.shortlist import Shortlist
 from talktree.retrieval.passages import best_passages
-from talktree.retrieval.query import parse
+from talktree.retrieval.query import Query, parse, without_names
+from talktree.retrieval.keywords import keywords_of
+from talktree.library.parts import LEVELS, IndexRows
 from talktree.retrieval.reading import Reading, best_quotes, standing
-from talktree.retrieval.signals import Signals
+from talktree.retrieval.signals import Person, Signals, Summaries
 from talktree.speakers.lookup import mentions
-from talktree.transcript.timeline import Span
+from talktree.transcript.timeline import Span, Timeline
 
 _READ = 6
 """How many recordings one search reads."""
@@ -77,12 +79,28 @@ def _read(loaded: Loaded, question: str, scope: Scope, shortlist: Shortlist) -> 
     allowed = _allowed(loaded, scope.focus.get(loaded.id, Focus()))
     if not allowed.any():
         return None
-    shown = [loaded.names.get(label, label) for label in loaded.timeline.labels]
-    named = mentions(question, dict.fromkeys(shown))
-    speakers = [number for number, name in enumerate(shown) if any(name in mention.names for mention in named)]
-    query = parse(question, [(mention.start, mention.end) for mention in named])
-    signals = Signals(loaded.timeline, query, shortlist.meanings[loaded.embedder], speakers, allowed)
-    return Reading(signals, shortlist.summaries(loaded, query))
+    query, people = understand(question, loaded.timeline, loaded.names)
+    summaries = summaries_in(loaded.rows)
+    return Reading(Signals(loaded.timeline, summaries, query, shortlist.meanings[loaded.embedder], people, allowed))
+
+
+def summaries_in(rows: IndexRows) -> Summaries:
+    chosen = rows.places[:, 0] == LEVELS.index("summary")
+    return Summaries([Span(*span) for span in rows.places[chosen, 1:].tolist()], rows.vectors[chosen])
+
+
+def understand(question: str, timeline: Timeline, names: Mapping[str, str]) -> tuple[Query, list[Person]]:
+    """A question as it bears on one recording, and the speakers whom it names by their labels or their `names`."""
+    known = [{label, names.get(label, label)} for label in timeline.labels]
+    named = mentions(question, sorted(set().union(*known)))
+    people = [
+        Person(mention.names[0], [number for number, own in enumerate(known) if own.intersection(mention.names)])
+        for mention in named
+    ]
+    query = parse(without_names(question, [(mention.start, mention.end) for mention in named], timeline.language))
+    if people and not keywords_of(query.text, timeline.language):  # "Who is Ann?" is about the name.
+        return parse(question), people
+    return query, people
 
 
 def _allowed(loaded: Loaded, focus: Focus) -> NDArray[np.bool_]:

@@ -59,4 +59,4 @@ class Shortlist:
 
     def _terms(self, query: Query) -> Iterable[int]:
         languages = self._library.languages(self._recordings)
-        return {term_id(word.term) for language in languages for word in keywords_of(query.text, language)}
+        return {term_id(t) for language in languages for word in keywords_of(query.text, language) for t in word.terms}

@@ -59,6 +59,8 @@ _KINDS = {
         ("name", r"^(?:where|which|dónde)\b|\b(?:called|name)\b", _NAME),
     )
 }
+COUNTED = ("time", "duration", "money", "number")
+"""The kinds that a sentence can hardly give without showing it."""
 
 
 def wanted_kind(question: str) -> str | None:

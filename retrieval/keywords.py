@@ -3,38 +3,44 @@
 import math
 import re
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
 
 from talktree.retrieval.flow import flow_of
-from talktree.transcript.terms import TOKEN, frequencies, term_id, terms, token_terms
+from talktree.transcript.terms import TOKEN, frequencies, stop_words, term_id, terms, token_terms
 from talktree.transcript.timeline import Timeline, Vectors
 
-_MOST_WORDS = 32
-_UNLISTED = 1e-6
-"""The frequency at which the lists of common words end."""
+_MOST_WORDS = 24
+_COMMON, _UNLISTED = 3e-3, 1e-6
+"""The frequencies of a word that tells nothing, and of one where the lists of common words end."""
 _FRAMING_WEIGHT = 0.25
+_COMPOUNDING = {"de", "nl", "sv", "da", "no", "fi"}
 # Words that usually frame a question, but can be its subject: "When is the next meeting?"
 _FRAMING = {
     "en": """discuss discussion talk mention summarize summarise summary explain describe tell told thought opinion view
     idea suggest suggestion propose proposal recommend decide decision agree agreement disagree conclude conclusion
-    comment respond response answer ask question team teammate group member meeting people speaker participant guest
-    host episode podcast recording video lecture call presentation present topic issue according regarding towards
+    comment respond response answer ask question team teammate group groupmate member meeting people speaker participant
+    guest host episode podcast recording video lecture call presentation present topic issue according regarding towards
     concerning main key specific possible potential different various related happen happened make made use used need
-    want give take reason way many long exactly currently new plan point detail final finally""",
+    want give take reason way many long big large exactly currently new plan point detail final finally attitude aspect
+    expect status update date""",
     "de": """sagen sagt gesagt besprochen sprechen gesprochen erzählt erwähnt diskutiert meinung thema folge welche
-    welcher welches welchen warum wieso weshalb wann wer wo wofür womit woher viele viel lange heißt gibt""",
+    welcher welches welchen warum wieso weshalb wann wer wo wofür womit woher viele viel lange heißt gibt hoch""",
     "es": """dijo dice dijeron habla hablaron menciona opina tema reunión cuál cuáles cuándo cuánto cuánta cuántos
     cuántas dónde quién quiénes cómo qué""",
-    "zh": "什么 怎么 怎样 如何 为什么 哪些 哪个 哪里 多少 是否 视频 讨论 提到 时候",
+    "zh": "什么 怎么 怎样 怎么样 如何 为什么 哪些 哪个 哪里 多少 是否 视频 讨论 提到 时候 什么时候 有没有 几个",
 }
 
 
 class Keyword(NamedTuple):
     word: str
-    term: str
+    terms: tuple[str, ...]
+    """Its stem, or for a Chinese word its pairs of characters."""
     weight: float
     """How much it tells in general, from near 0 to 1 for the rarest words."""
 
@@ -42,50 +48,82 @@ class Keyword(NamedTuple):
 class Keywords(NamedTuple):
     """One row for each keyword, one column for each sentence."""
 
-    words: list[Keyword]
+    words: tuple[Keyword, ...]
     counts: Vectors
     weights: Vectors
     """How much each tells within this recording. They add up to 1."""
 
-    @property
-    def missing(self) -> list[Keyword]:
-        return [word for word, row in zip(self.words, self.counts, strict=True) if row.max() < 1]
+
+def asked_in(text: str, language: str) -> str:
+    """The language of a question on a recording in `language`: that one, or English."""
+    tokens = TOKEN.findall(text.lower())
+    english, native = (sum(token in stop_words(each) for token in tokens) for each in ("en", language))
+    return "en" if english > native and text.isascii() else language
 
 
-def keywords_of(text: str, language: str) -> list[Keyword]:
-    framing = set(terms(_FRAMING.get(language, ""), language))
-    found: dict[str, Keyword] = {}
-    for word, term in _words(text, language):
-        frequency = frequencies(language).get(word.lower(), _UNLISTED)
-        rarity = min(max(math.log(3e-3 / frequency) / math.log(3e-3 / _UNLISTED), 0.1), 1.0)
-        found.setdefault(term, Keyword(word, term, rarity * (_FRAMING_WEIGHT if term in framing else 1)))
-    return sorted(found.values(), key=lambda keyword: -keyword.weight)[:_MOST_WORDS]
-
-
-def _words(text: str, language: str) -> Iterator[tuple[str, str]]:
-    for token in TOKEN.findall(text):
-        found = token_terms(token, language)
-        yield from ((token if len(found) == 1 else term, term) for term in found)
+@lru_cache(maxsize=256)
+def keywords_of(text: str, language: str) -> tuple[Keyword, ...]:
+    """The words of `text` to look for in a recording in `language`, the most telling first."""
+    asked = asked_in(text, language)
+    found: dict[tuple[str, ...], Keyword] = {}
+    for word in _words(text, asked):
+        if (own := token_terms(word, asked)) and (stems := token_terms(word, language)):
+            frequency = frequencies(asked).get(word.lower(), _UNLISTED)
+            rarity = min(max(math.log(_COMMON / frequency) / math.log(_COMMON / _UNLISTED), 0.1), 1.0)
+            found.setdefault(stems, Keyword(word, stems, rarity * (_FRAMING_WEIGHT if own in _framing(asked) else 1)))
+    return tuple(sorted(found.values(), key=lambda keyword: -keyword.weight)[:_MOST_WORDS])
 
 
 def match(timeline: Timeline, text: str) -> Keywords:
     words = keywords_of(text, timeline.language)
     counts = np.zeros((len(words), len(timeline)), np.float32)
     for row, word in zip(counts, words, strict=True):
-        np.add.at(row, _places(timeline, word), 1)
-    said = (counts > 0).sum(axis=1)
-    spread = np.log((timeline.offsets[-1] / 20 + 2) / (said + 1)).clip(0.1)
+        row += np.bincount(_places(timeline, word), minlength=len(timeline))
+    spread = np.log((timeline.offsets[-1] / 20 + 2) / ((counts > 0).sum(axis=1) + 1)).clip(0.1)
     weights = (spread * np.sqrt([word.weight for word in words])).astype(np.float32)
     return Keywords(words, counts, weights / max(weights.sum(), 1e-9))
 
 
+@cache
+def _framing(language: str) -> set[tuple[str, ...]]:
+    return {tuple(terms(word, language)) for word in _FRAMING.get(language, "").split()}
+
+
+def _words(text: str, language: str) -> Iterator[str]:
+    for token in TOKEN.findall(text):
+        if language == "zh" and not token.isascii():
+            import rjieba
+
+            yield from (word for word in rjieba.cut(token) if len(word) > 1 or len(token) == 1)
+        else:
+            found = token_terms(token, language)
+            yield from [token] if len(found) == 1 else found
+
+
 def _places(timeline: Timeline, keyword: Keyword) -> NDArray[np.intp]:
-    places = timeline.postings.sentences[timeline.postings.terms == term_id(keyword.term)].astype(np.intp)
-    if len(places):
+    """The sentences that hold a word, as it is stemmed or else as a transcriber or a typist might have spelled it."""
+    word, flow = keyword.word.lower(), flow_of(timeline)
+    if timeline.language == "zh" and not word.isascii():
+        return flow.find(re.compile(re.escape(word)))
+    if timeline.language in _COMPOUNDING and len(word) >= 5 and len(inside := flow.find(re.compile(re.escape(word)))):
+        return np.union1d(inside, _posted(timeline, keyword.terms[0]))
+    if len(places := _posted(timeline, keyword.terms[0])):
         return places
-    word = keyword.word.lower()
-    if len(word) >= 5 or (keyword.word.isupper() and len(word) > 1):
-        # Transcribers differ on "web site" and "U.S.", and German joins words that a question leaves apart.
-        edge = r"(?![^\W_s])" if len(word) < 5 else ""
-        return flow_of(timeline).find(re.compile("[-_. ]?".join(map(re.escape, word)) + edge))
+    if (len(word) >= 5 or keyword.word.isupper()) and len(places := flow.find(_spaced(word))):
+        return places
+    if len(word) < 5 or not word.isalpha() or word in frequencies(timeline.language):
+        return places
+    near = extractOne(word, flow.vocabulary, scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
+    stems = token_terms(near[0], timeline.language) if near and near[0][0] == word[0] else ()
+    return _posted(timeline, stems[0]) if stems else places
+
+
+def _posted(timeline: Timeline, term: str) -> NDArray[np.intp]:
+    places: NDArray[np.intp] = timeline.postings.sentences[timeline.postings.terms == term_id(term)].astype(np.intp)
     return places
+
+
+def _spaced(word: str) -> re.Pattern[str]:
+    """Finds "web site" for "website" and "U.S." for "US". It starts with a letter, which is the fastest to scan for."""
+    first, *rest = map(re.escape, word)
+    return re.compile("[-_. ]?".join([rf"{first}(?<![^\W_].)", *rest]) + r"s?(?![^\W_])")

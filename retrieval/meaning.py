@@ -16,8 +16,6 @@ _PAIRS = (
     ("How long should the bread bake", "Leave the loaf in the oven for about forty minutes."),
     ("the colour of the logo", "I mean, I'd keep the logo green, it's what people know."),
 )
-
-
 _RANGES: dict[str, tuple[float, float]] = {}
 
 

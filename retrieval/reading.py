@@ -9,7 +9,7 @@ import numpy as np
 from talktree.retrieval.answers import Candidates, rank_answers
 from talktree.retrieval.quotes import pick_quotes
 from talktree.retrieval.signals import Signals
-from talktree.retrieval.topics import topic_odds
+from talktree.retrieval.topics import topic_chances
 from talktree.retrieval.verdict import answer_odds
 from talktree.transcript.timeline import Span, Vectors
 
@@ -20,11 +20,14 @@ _RIVAL = 1.0
 @dataclass(frozen=True, eq=False)
 class Reading:
     signals: Signals
-    summaries: Sequence[tuple[Span, float]] = ()
+
+    @property
+    def summaries(self) -> list[tuple[Span, float]]:
+        return list(zip(self.signals.summaries.spans, self.signals.summary_similarity.tolist(), strict=True))
 
     @cached_property
     def topic(self) -> Vectors:
-        return topic_odds(self.signals)
+        return topic_chances(self.signals)
 
     @cached_property
     def candidates(self) -> Candidates:

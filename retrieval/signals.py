@@ -1,8 +1,9 @@
 """How a question bears on each sentence of a recording: by meaning, by its words and by who is speaking."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,16 +12,30 @@ from talktree.retrieval.flow import Flow, flow_of
 from talktree.retrieval.keywords import Keywords, match
 from talktree.retrieval.meaning import Meaning
 from talktree.retrieval.query import Query
-from talktree.transcript.timeline import Timeline, Vectors
+from talktree.transcript.timeline import Span, Timeline, Vectors
+
+
+class Summaries(NamedTuple):
+    """The sections of the chapter tree, in order and covering it all, and a vector for the summary of each."""
+
+    spans: Sequence[Span]
+    vectors: Vectors
+
+
+class Person(NamedTuple):
+    """A speaker whom a question names."""
+
+    name: str
+    speakers: Collection[int]
 
 
 @dataclass(frozen=True, eq=False)
 class Signals:
     timeline: Timeline
+    summaries: Summaries
     query: Query
     meaning: Meaning
-    named: Collection[int]
-    """The speakers whom the question names."""
+    people: Sequence[Person]
     allowed: NDArray[np.bool_]
     """The sentences that may be returned."""
 
@@ -41,6 +56,11 @@ class Signals:
         return self.meaning.similarity(self.timeline.vectors, self.query.topic)
 
     @cached_property
+    def summary_similarity(self) -> Vectors:
+        """One for each summary."""
+        return self.meaning.similarity(self.summaries.vectors, self.query.topic)
+
+    @cached_property
     def distinctive(self) -> Vectors:
         return self._distinctive(self.query.topic)
 
@@ -49,9 +69,12 @@ class Signals:
         return self._distinctive(self.query.setting) if self.query.setting else self.distinctive
 
     @cached_property
-    def voice(self) -> Vectors:
-        """1 where a speaker whom the question names is speaking."""
-        return np.isin(self.timeline.speaker_ids, list(self.named)).astype(np.float32)
+    def voices(self) -> Vectors:
+        """Two rows: 1 where the first person whom the question names is speaking, and 1 where another of them is."""
+        theirs = np.zeros((2, len(self.timeline.labels) + 1), np.float32)
+        for number, person in enumerate(self.people):
+            theirs[min(number, 1), list(person.speakers)] = 1
+        return theirs[:, self.timeline.speaker_ids]
 
     def _distinctive(self, text: str) -> Vectors:
         """Similarity less the part that comes from the subject of the whole recording, in standard deviations."""
@@ -61,6 +84,7 @@ class Signals:
 
 def standard(rows: Vectors) -> Vectors:
     """Each row with a mean of 0 and a standard deviation of 1."""
-    centred = rows - rows.mean(axis=-1, keepdims=True)
-    scaled: Vectors = centred / (np.sqrt((centred * centred).mean(axis=-1, keepdims=True)) + 1e-6)
+    count = rows.shape[-1]
+    centred = rows - rows.sum(axis=-1, keepdims=True) / count
+    scaled: Vectors = centred / np.sqrt((centred * centred).sum(axis=-1, keepdims=True) / count + 1e-8)
     return scaled

@@ -1,0 +1,98 @@
+"""Questions with the places that answer them: QMSum's, podcasts' headings, and the lists in `questions/`."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.datasets import qmsum
+from talktree.transcript.readers.files import read_transcript
+from talktree.transcript.types import Sentence, Transcript, Utterance
+
+LISTS = Path(__file__).parent / "questions"
+
+
+class Question(NamedTuple):
+    text: str
+    utterances: frozenset[int] = frozenset()
+    """The evidence, where it is given as turns."""
+    phrases: Sequence[str] = ()
+    """The evidence, where it is given as words of each sentence that answers."""
+    answer: str = ""
+
+    @property
+    def answerable(self) -> bool:
+        return bool(self.utterances or self.phrases)
+
+    def evidence(self, sentences: Sequence[Sentence]) -> np.ndarray:
+        phrases = [phrase.casefold() for phrase in self.phrases]
+        return np.array(
+            [s.utterance in self.utterances or any(phrase in s.text.casefold() for phrase in phrases) for s in sentences]
+        )
+
+
+class Source(NamedTuple):
+    genre: str
+    name: str
+    transcript: Transcript
+    questions: list[Question]
+
+
+def meetings(data: Path, split: str) -> Iterator[Source]:
+    for genre, name, meeting, transcript, turns in qmsum(data, split):
+        questions = []
+        for entry in meeting["specific_query_list"]:
+            spans = [(int(first), int(last)) for first, last in entry["relevant_text_span"]]
+            evidence = frozenset(n for n, turn in enumerate(turns) if any(a <= turn <= b for a, b in spans))
+            if evidence:
+                questions.append(Question(entry["query"], evidence, answer=entry["answer"]))
+        yield Source(genre, name, transcript, questions)
+
+
+def headings(data: Path) -> Iterator[Source]:
+    """Each heading of a podcast as a search, whose evidence is its chapter."""
+    for path in sorted((data / "chapters").glob("*.json")):
+        transcript, chapters = _transcript(path), json.loads(path.read_bytes())["chapters"]
+        ends = [chapter["start"] for chapter in chapters[1:]] + [np.inf]
+        questions = [
+            Question(
+                chapter["title"],
+                frozenset(n for n, said in enumerate(transcript.utterances) if chapter["start"] <= said.start < end),
+            )
+            for chapter, end in zip(chapters, ends, strict=True)
+        ]
+        # The first and the last are mostly "Intro" and "Outro", which nobody searches for.
+        yield Source("headings", path.stem, transcript, [q for q in questions[1:-1] if q.answerable])
+
+
+def listed(data: Path, name: str) -> Iterator[Source]:
+    for block in (LISTS / f"{name}.txt").read_text(encoding="utf-8").split("\n@ ")[1:]:
+        file, *lines = filter(None, block.splitlines())
+        pairs = (line.split(" = ") for line in lines)
+        questions = [Question(text, phrases=[] if said == "-" else said.split(" | ")) for text, said in pairs]
+        yield Source(name, file, _transcript(data / file if "/" in file else LISTS / file), questions)
+
+
+def strangers(sources: Sequence[Source], source: Source, *, similar: bool) -> list[Source]:
+    """The other meetings of the same kind, less those of the same team, or else the meetings of other kinds."""
+    return [
+        other
+        for other in sources
+        if (other.genre == source.genre) == similar and (not similar or _team(other.name) != _team(source.name))
+    ]
+
+
+def _team(name: str) -> str:
+    """AMI's ES2006a to ES2006d are the meetings of one team."""
+    return re.sub(r"(?<=\d)[a-d]$", "", name)
+
+
+def _transcript(path: Path) -> Transcript:
+    if path.parent.name != "chapters" and path.parent.parent.name != "speakers":
+        return read_transcript(path)
+    stored = json.loads(path.read_bytes())
+    rows = stored.get("turns") or stored["utterances"]
+    return Transcript(tuple(Utterance(row.get("speaker"), row["text"], row.get("start"), row.get("end")) for row in rows))
