@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from heapq import merge
 from itertools import accumulate, groupby
 
-from talktree.transcript.types import Sentence, Transcript, Utterance
+from talktree.transcript.types import Sentence, Transcript, Utterance, Word
 from talktree.transcript.words import WORD, count_words
 
 MOST_WORDS = 60
@@ -124,16 +124,23 @@ class _Run:
         return round(times[after - 1] + share * (times[after] - times[after - 1]), 3)
 
 
+def place_words(text: str, words: Sequence[Word]) -> Iterator[int | None]:
+    """Where each word starts in `text`, or None if it is spelled otherwise there."""
+    at = 0
+    for word in words:
+        spelling = word.text.strip()
+        found = text.find(spelling, at, at + len(spelling) + 40) if spelling else -1
+        if found >= 0:
+            at = found + len(spelling)
+        yield found if found >= 0 else None
+
+
 def _anchors(utterance: Utterance, text: str) -> tuple[list[int], list[float]]:
     """Places in `text` whose times are known. Times between them are interpolated."""
     known: list[tuple[int, float | None]] = [(0, utterance.start)]
-    at = 0
-    for word in utterance.words:
-        spelling = word.text.strip()
-        found = text.find(spelling, at, at + len(spelling) + 40)
-        if spelling and found >= 0:
-            at = found + len(spelling)
-            known += [(found, word.start), (at, word.end)]
+    for word, place in zip(utterance.words, place_words(text, utterance.words), strict=True):
+        if place is not None:
+            known += [(place, word.start), (place + len(word.text.strip()), word.end)]
     known.append((len(text), utterance.end))
     timed = [(place, time) for place, time in known if time is not None]
     return [place for place, _ in timed], [time for _, time in timed]

@@ -1,16 +1,14 @@
 """Whisper in the form that faster-whisper loads, converted without torch if it is in the hub's usual form."""
 
-import hashlib
 import json
 import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 
 from talktree.errors import ModelError
-from talktree.models.hub import converted_folder, model_file
+from talktree.models.hub import converted, model_file
 
 _BESIDE_WEIGHTS = ("tokenizer.json", "preprocessor_config.json")
 
@@ -27,17 +25,13 @@ def whisper_folder(model: str) -> Path:
         return weights.parent
     if config.get("model_type") != "whisper":
         raise ModelError(f"{model} is not a Whisper model. Set TALKTREE_TRANSCRIPTION_MODEL to one that is.")
-    source = f"{weights.resolve()} {weights.stat().st_size}"
-    folder = converted_folder(f"whisper-{hashlib.sha256(source.encode()).hexdigest()[:16]}")
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
-            partial = folder.with_suffix(".part")
-            partial.mkdir(exist_ok=True)
-            for name in _BESIDE_WEIGHTS:
-                shutil.copyfile(model_file(model, name), partial / name)
-            _spec(model, config, weights).save(str(partial))
-            partial.rename(folder)
-    return folder
+
+    def save(folder: Path) -> None:
+        for name in _BESIDE_WEIGHTS:
+            shutil.copyfile(model_file(model, name), folder / name)
+        _spec(model, config, weights).save(str(folder))
+
+    return converted(weights, save)
 
 
 def _spec(model: str, config: dict[str, Any], weights: Path) -> Any:

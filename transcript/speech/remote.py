@@ -9,11 +9,13 @@ from pydantic import BaseModel, Field, ValidationError
 from talktree.errors import ModelError
 from talktree.models.server import RejectedError, Server
 from talktree.settings import Settings
-from talktree.transcript.speech.sound import RATE, Sound, as_wav
+from talktree.transcript.speech.sound import RATE, Sound, as_wav, pieces
 from talktree.transcript.types import Utterance, Word
 
 DEFAULT = "whisper-1"
 """Of OpenAI's models, only this one times its words."""
+_UNTIMED_PIECE = 30 * RATE
+# From the most exact times to none. A server that refuses one is asked for the next.
 _FORMATS: list[dict[str, Any]] = [
     {"response_format": "verbose_json", "timestamp_granularities": ["word", "segment"]},
     {"response_format": "verbose_json"},
@@ -51,32 +53,37 @@ class RemoteTranscriber:
 
     def hear(self, sound: Sound, offset: float) -> Iterator[Utterance]:
         """What is said in a piece that starts at `offset`."""
-        reply = self._ask(as_wav(sound))
-        segments = reply.segments or [_Segment(text=reply.text, start=0, end=len(sound) / RATE)]
-        # OpenAI lists the words beside the segments, and other servers within them.
-        beside: list[list[_Word]] = [[] for _ in segments]
-        starts = [segment.start for segment in segments]
-        for word in reply.words or ():
-            beside[max(0, bisect_right(starts, (word.start + word.end) / 2) - 1)].append(word)
-        for segment, loose in zip(segments, beside, strict=True):
-            words = tuple(Word(w.word.strip(), *_moved(w, offset)) for w in segment.words or loose)
-            yield Utterance(None, segment.text.strip(), *_moved(segment, offset), words)
-
-    def _ask(self, wav: bytes) -> _Reply:
-        """Asks for the most exact times that the server hasn't refused."""
-        while True:
+        while len(self._formats) > 1:
             try:
-                with self._server.errors(self._model):
-                    create = self._server.client.audio.transcriptions.with_raw_response.create
-                    response = create(model=self._model, file=("sound.wav", wav, "audio/wav"), **self._formats[0])
-                return _Reply.model_validate_json(response.content)
+                yield from _utterances(self._ask(sound), sound, offset)
+                return
             except RejectedError:
-                if len(self._formats) == 1:
-                    raise
                 del self._formats[0]
-            except ValidationError as error:
-                url = self._server.url
-                raise ModelError(f"{url} sent no transcript. Check TALKTREE_TRANSCRIPTION_BASE_URL.") from error
+        # This server gives no times, so short pieces stand in for them.
+        for start, piece in pieces(sound, _UNTIMED_PIECE):
+            yield from _utterances(self._ask(piece), piece, offset + start)
+
+    def _ask(self, sound: Sound) -> _Reply:
+        with self._server.errors(self._model):
+            create = self._server.client.audio.transcriptions.with_raw_response.create
+            response = create(model=self._model, file=("sound.wav", as_wav(sound), "audio/wav"), **self._formats[0])
+        try:
+            return _Reply.model_validate_json(response.content)
+        except ValidationError as error:
+            url = self._server.url
+            raise ModelError(f"{url} sent no transcript. Check TALKTREE_TRANSCRIPTION_BASE_URL.") from error
+
+
+def _utterances(reply: _Reply, sound: Sound, offset: float) -> Iterator[Utterance]:
+    segments = reply.segments or [_Segment(text=reply.text, start=0, end=len(sound) / RATE)]
+    # OpenAI lists the words beside the segments, and other servers within them.
+    beside: list[list[_Word]] = [[] for _ in segments]
+    starts = [segment.start for segment in segments]
+    for word in reply.words or ():
+        beside[max(0, bisect_right(starts, (word.start + word.end) / 2) - 1)].append(word)
+    for segment, loose in zip(segments, beside, strict=True):
+        words = tuple(Word(word.word.strip(), *_moved(word, offset)) for word in segment.words or loose)
+        yield Utterance(None, " ".join(segment.text.split()), *_moved(segment, offset), words)
 
 
 def _moved(timed: _Word | _Segment, offset: float) -> tuple[float, float]:
