@@ -34,92 +34,103 @@ _SURELY = (
     r"|make sure (?:to|i|we)|do my best to|be (?:sure|happy) to|need to|have to) )*"
 )
 _FOLLOW_UP = r"""(?:follow up|reach out|look into|get back to (?:you|them|him|her)|report back|write to|write up|draft
-    |let (?!me|us)\w+ know|(?:file|open|create|raise|submit|put up) (?:an?|the) (?:\w+ )?(?:issue|ticket|bug|pr)
-    |(?:send|provide)(?: \w+){0,4} (?:e-?mail|notes?|minutes|invite|list|copy|report|slides|details|summary)
-    |send (?:\w+ ){0,2}(?:out|around)|circulate|e-?mail|set up an? (?:call|meeting)|(?:check|sync|liaise) with
-    |take (?:an|the) action|put together|type up|investigate|(?:double|triple)[- ]check|get in touch)"""
-_TASK = rf"""(?:{_FOLLOW_UP}|send|post|file|submit|write|prepare|book|schedule|set up|contact|ping|forward|publish|update
-    |review|fix|work on|be working on|order|handle|organi[sz]e|arrange|upload|finish|test|document|research|migrate|deploy
-    |call(?! (?:it|that|this|them|out|off|on|a|an|you)\b)|(?:talk|speak) (?:to|with)(?! (?:you|that|this|it|the|what|how)\b)
-    |ask (?!you|a\b|the q)(?:\w+ ){{1,3}}(?:about|for|if|whether|to (?:find|look|send|check))|tell (?:the|my|our) (?!story)\w+
-    |check|confirm|chase|invite|renew|revise|rewrite|redo|implement|merge|re-?run|collect|gather|find out|take care of
-    |(?:take|have) a look|share (?:the|a|my) (?:doc|notes|deck|draft|results)\w*|get (?:\w+ ){{1,4}}(?:done|ready|merged|fixed))"""
+    let (?!me|us)\w+ know|(?:file|open|create|raise|submit|put up) (?:an?|the) (?:\w+ )?(?:issue|ticket|bug|pr)
+    (?:send|provide)(?: \w+){0,4} (?:e-?mail|notes?|minutes|invite|list|copy|report|slides|details|summary)
+    send (?:\w+ ){0,2}(?:out|around)|circulate|e-?mail|set up an? (?:call|meeting)|(?:check|sync|liaise) with
+    take (?:an|the) action|put together|type up|investigate|(?:double|triple)[- ]check|get in touch)"""
+_TASK = rf"""(?:{_FOLLOW_UP}|send|post|file|submit|write|prepare|book|schedule|set up|contact|ping|forward|publish
+    update|review|fix|work on|be working on|order|handle|organi[sz]e|arrange|upload|finish the|test|document|research
+    migrate|deploy|check|confirm|chase|invite|renew|revise|rewrite|redo|implement|merge|re-?run|collect|gather
+    call(?! (?:it|that|this|them|out|off|on|a|an|you)\b)|tell (?:the|my|our) (?!story)\w+|(?:take|have) a look
+    (?:talk|speak) (?:to|with)(?! (?:you|that|this|it|the|what|how)\b)|get (?:\w+ ){{1,4}}(?:done|ready|merged|fixed)
+    ask (?!you|a\b|the q)(?:\w+ ){{1,3}}(?:about|for|if|whether|to (?:find|look|send|check))|take care of
+    find out (?:\w+ )?(?:about|if|whether|what|how|who|when)|share (?:the|a|my) (?:doc|notes|deck|draft|results)\w*)"""
 _DEADLINE = r"""(?:tomorrow|tonight|later today|this (?:afternoon|evening|week|month|sprint)|next (?:week|month|sprint)
-    |(?:by|before|on|until) (?:next |this )?(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:by|before) (?:the )?end of
-    |(?:by|before) (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d\w*|after (?:the|this) (?:call|meeting)
-    |(?:by|before|for) (?:the |our )?next (?:meeting|call|time)|in the next (?:few |couple of )?(?:day|week)s?|asap|eod)"""
-_NO_TASK = r"""(?:be|see|say|meet|talk|hear|know|think|guess|bet|tell you|not|never|also|just|then|probably|have (?:an?|to)
-    |the|a|one|my|our|save|close|explain|try|begin|start with|come|go|leave|wait|imagine|remember|get to|miss|need)\b"""
+    (?:by|before|on|until) (?:next |this )?(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:by|before) (?:the )?end of
+    (?:by|before) (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d\w*|after (?:the|this) (?:call|meeting)
+    (?:by|before|for) (?:the |our )?next (?:meeting|call|time)|in the next (?:few |couple of )?(?:day|week)s?|asap)"""
+_NO_TASK = r"""(?:be|see|say|meet|talk|hear|know|think|guess|bet|tell you|not|never|also|just|then|probably|perhaps
+    have (?:an?|to)|the|a|one|my|our|save|close|explain|try|begin|start with|come|go|leave|wait|imagine|remember|find
+    get to|miss|need)\b"""
 _DATED = rf"(?!{_NO_TASK})\w+ [^.?]{{0,90}}\b{_DEADLINE}"
 _PROCEDURE = r"""(?:start|begin|move (?:on|to|along|forward)|see|say|talk|look|get|go|take|do|try|have|wrap|be|come|hear
-    |discuss|jump|dive|turn|continue|think|assume|imagine|suppose|pretend|call|just|not|also|now|then|all|need|know|find
-    |open|give|hope|wait|show|explain|ask|finish|end|close|recap|back|step|first|kind|sort|probably|stop|cover|check|keep \w+ing
-    |make sure|let|work|figure|run|play|break|return|proceed|welcome|address|touch|explore|unpack|focus|meet|read|like)\b"""
+    discuss|jump|dive|turn|continue|think|assume|imagine|suppose|pretend|call|just|not|also|now|then|all|need|know|find
+    open|give|hope|wait|show|explain|ask|finish|end|close|recap|back|step|first|kind|sort|probably|stop|cover|check|like
+    keep \w+ing|make sure|let|work|figure|run|play|break|return|proceed|welcome|address|touch|explore|unpack|focus|meet
+    read|can|could)\b"""
+_DUE = rf"{_SURELY}(?:{_TASK}|{_DATED})"
+_HAVE = r"(?:'ve| have| has)? (?:\w+ly |all |also |just |already |now )?"
 _WE_WILL = r"(?:let's|we'll|we will|we won't|we're (?:going to|gonna)|we are going to|we're not (?:going to|gonna))"
 
 
-def _flat(pattern: str) -> Cue:
-    """Where a line of a pattern starts with "|", it goes on from the line before."""
-    return Cue(pattern.replace("\n    |", "|"))
-
-
 _ENGLISH = Commitments(
-    decision=_flat(rf"""
-        (?:we|board|committee|team|council|group)(?:'ve| have| has)? (?:\w+ly |all |also |just |already |now )?decided
+    decision=Cue(rf"""
+        (?:we|board|committee|team|council|group){_HAVE}decided(?! nothing|,? '?(?:be)?cause)
         (?:we|everyone|everybody)(?:'ve| have|'re| are| has)? (?:all |also )?(?:agreed|settled on|opted)(?! with)
         we all agree (?:that|on|to)|it(?: was|'s been| has been| is|'s) (?:decided|agreed) (?:that|to)|decision:
-        (?:the|our) (?:final )?(?:decision|consensus) (?:is|was) (?:to|that)|(?:we|we've|we have) (?:made|taken) (?:the|a) decision
-        {_WE_WILL} (?:just |definitely )?(?:go (?:with|for)|stick with|go ahead with)|we(?:'re| are) (?:going|sticking) with
+        (?:the|our) (?:final )?(?:decision|consensus) (?:is|was) (?:to|that)
+        (?:we|we've|we have) (?:made|taken) (?:the|a) decision
+        {_WE_WILL} (?:just |definitely )?(?:go (?:with|for)|stick with|go ahead with)
+        we(?:'re| are) (?:going|sticking) with
         (?:board|committee|council) (?:has )?(?:\w+ly )?(?:approved|voted to)
     """),
-    verdict=_flat(r"""
+    verdict=Cue(r"""
         (?:it|that)(?:'s| is) (?:decided|settled|agreed|a deal)|that's the (?:plan|decision)
-        (?:motion|amendment|resolution)(?: \w+)? (?:is |was |has )?(?:carrie[sd]|passe[sd]|adopted|approved|agreed|fails)
+        (?:motion|amendment|resolution)(?: \w+)? (?:is |was |has )?(?:carrie[sd]|passe[sd]|adopted|approved|agreed)
     """),
-    conclusion=_flat(rf"""
+    conclusion=Cue(rf"""
         (?:(?:okay|ok|good|great|right|alright|all right|fine|so|then|agreed)[,.]? )+{_WE_WILL} (?!{_PROCEDURE})\w+
     """),
-    proposal=_flat(rf"""
+    proposal=Cue(rf"""
         (?:let's|i (?:propose|suggest|think)(?: that)? we(?: should)?|shall we|why don't we) (?!{_PROCEDURE})\w+
     """),
     agreement=Cue("""
-        agreed|i agree(?! with you (?:that|but))|sounds good|works for me|let's do (?:that|it)|fine (?:by|with) me|no objections?
+        agreed|i agree(?! with you (?:that|but))|sounds good|works for me|let's do (?:that|it)|fine (?:by|with) me
+        no objections?
     """),
-    offer=_flat(rf"""
+    offer=Cue(rf"""
         (?:i'll|i will|i shall) (?!just ){_SURELY}{_TASK}|i can {_SURELY}(?:send|take care of|handle|prepare|work on)
     """),
     need=Cue(r"""
-        we (?:still |also )?(?:need|have) to|we should|(?:needs?|can|could) some(?:one|body)|some(?:one|body) (?:needs|should|has)
+        we (?:still |also )?(?:need|have) to|we should|(?:needs?|can|could) some(?:one|body)
+        some(?:one|body) (?:needs|should|has)
         who (?:can|will|wants to|is going to)|needs to be
     """),
     volunteer=Cue("""
-        (?:i'll|i will|i can) (?:do|take|handle|take care of|own|pick up|work on|look into) (?:it|that|this)(?: one| on)?(?=[.,!]| by|$)
+        i(?:'ll| will| can) (?:do|take|handle|take care of|own|work on|look into) (?:it|that|this)(?: one)?(?=[.,!]|$)
         i'm on it|leave (?:it|that) (?:to|with) me
     """),
-    promise=_flat(rf"""
+    promise=Cue(rf"""
         (?:i'll|i will|i'm (?:going to|gonna)|i am going to|i can|we'll|we will|let me|i need to) {_SURELY}{_FOLLOW_UP}
         (?:i'll|i will|i can|i'm (?:going to|gonna)|we'll|we will|i need to) {_SURELY}{_DATED}
-        {_DEADLINE},? (?:\w+,? ){{0,7}}(?:i'll|i will) {_SURELY}(?!{_NO_TASK})\w+|action (?:item|point)s?(?: for \w+)?(?::| is)
+        {_DEADLINE},? (?:\w+,? ){{0,7}}(?:i'll|i will) {_SURELY}(?!{_NO_TASK})\w+
+        action (?:item|point)s?(?: for \w+)?(?::| is)
     """),
-    assignment=_flat(rf"""
-        (?:will|(?:is|are) (?:going to|gonna)|you(?:'ll| will|'re (?:going to|gonna)| are going to)) {_SURELY}(?:{_TASK}|{_DATED})
+    assignment=Cue(rf"""
+        (?:will|(?:is|are) (?:going to|gonna)|you(?:'ll| will|'re (?:going to|gonna)| are going to)) {_DUE}
     """),
-    request=_flat(rf"""
-        (?:(?:can|could|would|will) you(?: please| maybe)?|please|(?:i'd like|i want|i need|we need) you to) {_SURELY}(?:{_TASK}|{_DATED})
+    request=Cue(rf"""
+        (?:(?:can|could|would|will) you(?: please| maybe)?|please|(?:i'd like|i want|i need|we need) you to) {_DUE}
     """),
     assent=Cue("""
         yes|yeah|yep|sure|okay|ok|alright|all right|will do|can do|of course|absolutely|definitely|certainly
         no problem|on it|i can|i will|i'll|happy to|fine
     """),
     unreal=Cue("""
-        if|whether|unless|when|whenever|once|suppose|imagine|example|say|says|said|saying|sometimes|usually|often|normally
-        typically|(?:was|is|'s|'m|'re|be) like|would|wish|why|how|what|don't|not|never|maybe|because|ago|back in|which|where
+        if|whether|unless|when|whenever|once|suppose|imagine|example|say|says|said|saying|sometimes|usually|often
+        normally
+        typically|(?:was|is|'s|'m|'re|be) like|would|wish|why|how|what|don't|not|never|maybe|because|ago|back in|which
+        where
     """),
     on_the_spot=Cue("""
-        screen|next slide|the chat|in a (?:second|minute|moment|bit|sec)|(?:real|very) quick(?:ly)?|right now|your questions?
+        screen|next slide|the chat|in a (?:second|minute|moment|bit|sec)|(?:real|very) quick(?:ly)?|right now
+        your questions?
         (?:first|next|last|that|this) question|the floor|the call over|show notes|next (?:item|topic)|a demo|later on
-        update you on|(?:begin|start|open) the call|before (?:i|we) (?:begin|start)|(?:financial|quarterly) results|outlook
-        operator|could we|go (?:with|for) (?:an? |number )?(?:\\d|one|two|three|four|five|six|seven)(?=[.,]|$| then| on| for)
+        update you on|(?:begin|start|open) the call|before (?:i|we) (?:begin|start)|(?:financial|quarterly) results
+        outlook
+        operator|could we|meet again
+        go (?:with|for) (?:an? |number )?(?:\\d|one|two|three|four|five|six|seven)(?=[.,]|$| then| on
+             for)
         (?:decided|agreed) (?:up)?(?:on )?(?:that|it|this) (?:in|on|at|already|before|last)
     """),
 )

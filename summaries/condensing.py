@@ -49,7 +49,7 @@ class Condenser:
 
     def prompt(self, name: str, **variables: object) -> str:
         language = _LANGUAGES.get(self.timeline.language, f"the recording's language ({self.timeline.language})")
-        return render(name, language=language, **variables)
+        return render(name, language=language, speakers=len(self.timeline.labels) > 1, **variables)
 
     def room(self, name: str, **variables: object) -> int:
         return min(self.model.budget.room(self.prompt(name, **variables), self.reply_tokens), _MOST_TOKENS)
@@ -106,10 +106,20 @@ class Condenser:
         return [self._points(part, reply.points if reply else []) for part in batch]
 
     def _points(self, part: Part, written: Sequence[_Claim]) -> list[Point]:
-        found = (claims.checked(claim.text, claim.lines, part.lines, self.timeline.language) for claim in written)
+        """The claims that hold. Stretches that the model left out, or got wrong, keep a line of their own."""
+        found = (claims.borne_out(claim.text, claim.lines, part.lines, self.timeline.language) for claim in written)
         kept = sorted({point.text: point for point in found if point}.values(), key=lambda point: point.sentence)
-        if 0 < len(kept) <= part.points:
-            return kept
-        lines = {line.sentence: line for line in kept or part.lines}
-        chosen = points.spread(self.timeline, reading_of(self.timeline), np.array(list(lines)), part.points)
-        return [lines[number] for number in chosen]
+        if not kept:
+            return self._best(part.lines, part.points)
+        stretches = (part.points + 1) // 2
+        places = {line.sentence: at * stretches // len(part.lines) for at, line in enumerate(part.lines)}
+        covered = {places[point.sentence] for point in kept}
+        spare = [line for line in self._best(part.lines, stretches) if places[line.sentence] not in covered]
+        if len(kept) + len(spare) > part.points:
+            kept = self._best(kept, max(1, part.points - len(spare)))
+        return sorted([*kept, *spare], key=lambda point: point.sentence)
+
+    def _best(self, lines: Sequence[Point], count: int) -> list[Point]:
+        by_sentence = {line.sentence: line for line in lines}
+        chosen = points.spread(self.timeline, reading_of(self.timeline), np.array(list(by_sentence)), count)
+        return [by_sentence[number] for number in chosen]

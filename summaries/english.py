@@ -6,34 +6,37 @@ _VAGUE = """
 thing stuff way lot bit kind sort type part people person guy folk everybody everyone somebody someone anybody anyone
 nobody something anything everything nothing time day week month year minute hour second moment today tomorrow yesterday
 tonight morning afternoon evening point question answer idea example case fact reason sense couple bunch number one side
-end beginning start place area term word thought comment topic item issue problem matter course order regard respect rest
-half whole other others while look try chance opinion perspective view standpoint detail aspect level amount use need
-work job deal talk discussion conversation meeting call slide episode show thanks thank sir man dude god gosh hey hi
-hello bye yes yeah okay cool sorry wow please cetera etc instance addition top bottom front back middle piece step
-situation context basis percent million billion thousand hundred mr mrs ms dr hon member chair minister update fun
-good great nice bad big little small huge new old different same similar certain particular specific various several many
-few much more most less least first last next previous second third final entire own real actual important interesting
-main general possible able sure true right wrong fine easy hard simple awesome amazing fantastic super better best
-bigger biggest only such current recent early late long short quick obvious clear normal basic full single multiple
-additional further overall significant strong little tiny crazy weird funny exact usual enough prior past available
-monday tuesday wednesday thursday friday saturday sunday january february march april june july august september october
-november december inaudible crosstalk unintelligible laughter blah chat mic link screen slides folks team group
-company business agenda stage round line form piece amount dollar euro pound cent worth ton percentage half third
-benefit effect result sentence name home world life room head hand mind sound note etcetera information approach
-using doing getting having making going trying looking talking saying being calling taking putting giving thinking
-working coming seeing asking telling starting moving keeping knowing feeling meaning happening including regarding
-except plus versus guess wait bet lots tons shit cool ok oops ooh ohh wow huh gotcha
+end beginning start place area term word thought comment topic item issue problem matter course order regard respect
+rest half whole other others while look try chance opinion perspective view standpoint detail aspect level amount use
+need work job deal talk discussion conversation meeting call slide episode show thanks thank sir man dude god gosh hey
+hi hello bye yes yeah okay cool sorry wow please cetera etc instance addition top bottom front back middle piece step
+situation context basis percent million billion thousand hundred mr mrs ms dr hon member chair minister update fun good
+great nice bad big little small huge new old different same similar certain particular specific various several many few
+much more most less least first last next previous third final entire own real actual important interesting main general
+possible able sure true right wrong fine easy hard simple awesome amazing fantastic super better best bigger biggest
+only such current recent early late long short quick obvious clear normal basic full single multiple additional further
+overall significant strong tiny crazy weird funny exact usual enough prior past available monday tuesday wednesday
+thursday friday saturday sunday january february march april june july august september october november december
+inaudible crosstalk unintelligible laughter blah chat mic link screen slides folks team group company business agenda
+stage round line form dollar euro pound cent worth ton percentage benefit effect result sentence name home world life
+room head hand mind sound note etcetera information approach using doing getting having making going trying looking
+talking saying being calling taking putting giving thinking working coming seeing asking telling starting moving keeping
+knowing feeling meaning happening including regarding except plus versus guess wait bet lots tons shit ok oops ooh ohh
+huh gotcha
 """
 _FIGURE = r"(?:about |around |approximately |roughly |now |only )?(?:[$€£]?\d|(?:two|three|four|five|six|ten|twelve)\b)"
+_DURATION = rf"{_FIGURE}\S* (?:second|minute|hour|day|week|month|year)"
 
 ENGLISH = Wording(
     fillers="[Uu]h-huh|[Mm]m-hmm|[Uu]h+m*|[Uu]m+|[Ee]rm?|[Aa]h|[Ee]h|[Hh]m+|Mm+|(?<![0-9] )mm+|[Mm]hm",
     hedges="[Yy]ou know|I mean|[Ll]ike|[Ss]ort of|[Kk]ind of|I guess|[Bb]asically|yeah|well",
-    openers=r"and then|and|but|so(?! (?:far|many|much|that|long)\b)|ok(?:ay)?|'?kay|yeah|yep|oh|alright|all right|anyway"
-    r"|i mean|basically|(?:well|now|right|yes|no|like|also|then|cool|great|sure|again|actually|look|you know)(?=,)",
+    openers=r"and then|and|but|so(?! (?:far|many|much|that|long)\b)|ok(?:ay)?|'?kay|yeah|yep|oh|alright|all right"
+    r"|anyway|i mean|basically|(?:well|now|right|yes|no|like|also|then|cool|great|good|sure|again|actually|look"
+    r"|you know)(?=,)",
     doubled=("had", "very", "bye", "really"),
     vague=frozenset(_VAGUE.split()),
     articles=frozenset("the a an".split()),
+    novel=frozenset("new old next current first second third".split()),
     joints=frozenset("and for in versus vs".split()),
     small_talk=Cue("""
         thanks?|hello|hi|hey|bye|goodbye|good (?:morning|afternoon|evening|day)|welcome|sorry|excuse me|apologi[sz]e
@@ -57,14 +60,17 @@ ENGLISH = Wording(
         kind of|sort of|kinda|you know|i mean|stuff|blah|i forg[eo]t|(?:was|is|'s|'m|'re) like|like (?:that|this)
     """),
     gist=Cue("""
-        (?:idea|goal|point|problem|purpose|reason|plan|result|aim|issue|question|difference|advantage) (?:here )?(?:is|was)
+        (?:idea|goal|point|problem|purpose|reason|plan|result|aim|issue|question|difference|advantage) (?:here )?(?:is
+            was)
         (?:idea|goal|point|problem|purpose|aim|advantage|benefit) (?:of|with|behind)|in (?:summary|short|conclusion)
-        decided|agreed|approved|we(?:'ve| have)? (?:found|expect|need|plan|propose|announced|released|launched|should|will)
+        decided|agreed|approved|we(?:'ve| have)? (?:found|expect|need|plan|propose|announced|released|launched|should
+            will)
         means|allows?|lets you|is called|increased|decreased|grew|compared (?:to|with)|important|recommend
     """),
     announcement=Cue("""
         (?:talk|talking|speak|chat|ask|asking|tell (?:us|me)|questions?)(?: to you| a (?:little )?bit| more)* about
-        next (?:up|item|topic|thing|one)(?: on the agenda)?(?: is| we have)?|(?:move|moving|turn|turning) (?:on |now )?to
+        next (?:up|item|topic|thing|one)(?: on the agenda)?(?: is| we have)?
+        (?:move|moving|turn|turning) (?:on |now )?to
         discuss|discussing|(?:dive|get|jump|go) into|start (?:off )?with|what (?:is|are|about)|what's|agenda|topic of
         next is|brings (?:us|me) to|(?:topic|item|subject|point|section) is|(?<=\\n )now|look at|focus(?:ing)? on|called
         (?:update|presentation|session|section) (?:on|about|from)|regarding|explain|introduce|(?:go|going) over|cover
@@ -86,10 +92,12 @@ ENGLISH = Wording(
     """),
     inquiry=Cue(r"""
         (?:what|why|how|which|when|who)(?: \w+){0,2}? (?:is|are|was|were|do|does|did|can|will|would|should|has|have)
-        (?:is|are) there an?y?|(?:is|are|does|do|did|can|will|should|has) (?:the|an?)|what's|what (?:happens|happened|makes|causes)
+        (?:is|are) there an?y?|(?:is|are|does|do|did|can|will|should|has) (?:the|an?)|what's
+        what (?:happens|happened|makes|causes)
     """),
     pointing=Cue(r"""
-        (?:i|you|it|they|he|she|that|we|(?<!is )(?<!are )there)(?:'\w+)?|our|us|me|my|your|yours|its|them|their|him|his|her|this|these|those|here
+        (?:i|you|it|they|he|she|that|we|(?<!is )(?<!are )there)(?:'\w+)?|our|us|me|my|your|yours|its|them|their|him|his
+        her|this|these|those|here
         then|now|again|else|other|same|so|like|right|or|though|one|ones|guys|such|today|next|exactly|actually|really
     """),
     conjunction=" and ",
@@ -100,7 +108,8 @@ ENGLISH = Wording(
         (rf"( (?:for|in) (?:the|this|last) \w+)? (is|are|was|were) {_FIGURE}", r"What \2 {topic}\1?"),
         (rf" will cost {_FIGURE}", "How much will {topic} cost?"),
         (rf" (?:costs|has cost) {_FIGURE}", "How much does {topic} cost?"),
-        (rf" takes {_FIGURE}", "How long does {topic} take?"),
+        (rf" takes {_DURATION}", "How long does {topic} take?"),
+        (rf" take {_DURATION}", "How long do {topic} take?"),
         (r" (?:increased|decreased|grew|rose|fell|declined|(?:was|were) (?:up|down)) ", "How did {topic} change?"),
     ),
     term_question="What is {topic}?",

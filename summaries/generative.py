@@ -12,6 +12,8 @@ from talktree.prompts import render
 from talktree.summaries import claims, points, titles
 from talktree.summaries.condensing import Condenser, Part
 from talktree.summaries.extractive import ExtractiveWriter
+from talktree.summaries.items import speaker_called, without_repeats
+from talktree.summaries.questions import RELATED, SUGGESTED
 from talktree.summaries.reading import reading_of
 from talktree.summaries.tidy import attributed
 from talktree.summaries.types import Candidate, Digest, Item, Kind, Point, Question, Section
@@ -19,8 +21,6 @@ from talktree.transcript.terms import terms
 from talktree.transcript.timeline import Span, Timeline
 from talktree.transcript.words import count_words, shorten
 
-_QUESTIONS = 5
-_RELATED = 3
 _SHORT_SPAN = 400
 """Words up to which a span is read from the transcript, as the sections' points are too coarse for it."""
 
@@ -74,12 +74,14 @@ class ModelWriter:
         work = Condenser(self._model, timeline)
         written = work.condense(_section_parts(work, sections))
         digest = self._plain.digest(timeline, sections)._replace(sections=list(map(Section, sections, written)))
-        [notes] = work.fitted([digest.points(timeline.whole)], work.room("questions", notes="", count=_QUESTIONS))
+        [notes] = work.fitted([digest.points(timeline.whole)], work.room("questions", notes="", count=SUGGESTED))
         steps = [self._described, self._questioned]
         described, questioned = self._model.map(lambda step: step(work, digest, notes), steps)
         return described._replace(questions=questioned.questions)
 
     def titles(self, timeline: Timeline, digest: Digest, spans: Sequence[Span]) -> list[str]:
+        if list(spans) == [timeline.whole]:
+            return [digest.title]
         work = Condenser(self._model, timeline)
         room = work.room("titles", parts=[])
         notes = work.fitted([_notes(work, digest, span) for span in spans], room - 20)
@@ -108,8 +110,8 @@ class ModelWriter:
     def items(self, timeline: Timeline, kind: Kind, span: Span, names: Mapping[str, str] | None = None) -> list[Item]:
         work = Condenser(self._model, timeline)
         parts = work.divided(work.transcript(range(*span)), work.room("items", lines="", kind=kind))
-        found = chain.from_iterable(self._model.map(lambda lines: self._listed(work, kind, Part(lines, 0)), parts))
-        return sorted({item.text: item for item in found}.values(), key=lambda item: item.span)
+        found = self._model.map(lambda lines: self._listed(work, kind, Part(lines, 0), names or {}), parts)
+        return without_repeats(sorted(chain(*found), key=lambda item: item.span), kind, timeline.language)
 
     def related(
         self, question: str, answer: str, candidates: Sequence[Candidate], names: Sequence[Mapping[str, str]]
@@ -123,16 +125,16 @@ class ModelWriter:
         ]
         work = Condenser(self._model, candidates[0][0])
         asked = {"question": shorten(question, 60), "answer": shorten(answer, self._model.budget.context // 20)}
-        room = work.room("related", lines="", count=_RELATED, **asked)
+        room = work.room("related", lines="", count=RELATED, **asked)
         lines = work.divided([Point(text, at) for at, text in enumerate(texts, 1)], room)[0]  # The best come first.
-        prompt = render("related", lines=Part(lines, 0).text, count=_RELATED, **asked)
+        prompt = render("related", lines=Part(lines, 0).text, count=RELATED, **asked)
         reply = self._model.ask(prompt, _Related, work.reply_tokens)
         if reply is None:
             return self._plain.related(question, answer, candidates, names)
         found = (
             new.question.strip() for new in reply.questions if _follows(new, question, lines, work.timeline.language)
         )
-        return list(dict.fromkeys(found))[:_RELATED]
+        return list(dict.fromkeys(found))[:RELATED]
 
     def estimate(self, timeline: Timeline, sections: Sequence[Span]) -> tuple[int, int]:
         work = Condenser(self._model, timeline)
@@ -150,24 +152,27 @@ class ModelWriter:
         reply = self._model.ask(work.prompt("describe", notes=source), _Description, work.reply_tokens)
         if reply is None:
             return digest
-        synopsis = " ".join(reply.synopsis.split())
+        synopsis = claims.with_placeholders(" ".join(reply.synopsis.split()), source)
+        sound = claims.supported(synopsis, source, language) and not claims.invents_names(synopsis, source, language)
         keywords = [word.strip() for word in reply.keywords if _heading(word, source, language)]
         return digest._replace(
             title=_heading(reply.title, source, language) or digest.title,
-            synopsis=synopsis if claims.supported(synopsis, source, language) else digest.synopsis,
+            synopsis=synopsis if sound else digest.synopsis,
             keywords=list(dict.fromkeys(keywords))[:8] or digest.keywords,
         )
 
     def _questioned(self, work: Condenser, digest: Digest, notes: Sequence[Point]) -> Digest:
-        prompt = work.prompt("questions", notes=Part(notes, 0).text, count=_QUESTIONS)
+        source = Part(notes, 0).text
+        prompt = work.prompt("questions", notes=source, count=SUGGESTED)
         reply = self._model.ask(prompt, _Questions, work.reply_tokens)
-        found = {}
+        found, language = {}, work.timeline.language
         for asked in reply.questions if reply else []:
-            answer = claims.checked(asked.answer, asked.lines, notes, work.timeline.language)
-            if answer and _is_question(asked.question):
+            answer = claims.borne_out(asked.answer, asked.lines, notes, language)
+            question = claims.with_placeholders(asked.question.strip(), source)
+            if answer and _is_question(question) and claims.supported(question, source, language, 0.25):
                 span = next(span for span, _ in digest.sections if answer.sentence < span.stop)
-                found[asked.question] = Question(asked.question.strip(), answer.text, span)
-        return digest._replace(questions=list(found.values())[:_QUESTIONS] or digest.questions)
+                found[question] = Question(question, answer.text, span)
+        return digest._replace(questions=list(found.values())[:SUGGESTED] or digest.questions)
 
     def _titled(self, work: Condenser, batch: list[Part]) -> list[str | None]:
         texts = ["\n".join(line.text for line in part.lines) for part in batch]
@@ -175,11 +180,13 @@ class ModelWriter:
         written = {title.chapter: title.title for title in reply.titles} if reply else {}
         return [_heading(written.get(at, ""), text, work.timeline.language) for at, text in enumerate(texts, 1)]
 
-    def _listed(self, work: Condenser, kind: Kind, part: Part) -> list[Item]:
+    def _listed(self, work: Condenser, kind: Kind, part: Part, names: Mapping[str, str]) -> list[Item]:
         reply = self._model.ask(work.prompt("items", lines=part.text, kind=kind), _Items, work.reply_tokens)
-        if reply is None:
-            return self._plain.items(work.timeline, kind, part.span)
-        return [item for claim in reply.items if (item := _item(claim, part, work.timeline))]
+        found = [item for claim in (reply.items if reply else []) if (item := _item(claim, part, work.timeline, names))]
+        # "There are none" is believed. A reply of which nothing holds says nothing about the part.
+        return (
+            found if found or (reply and not reply.items) else self._plain.items(work.timeline, kind, part.span, names)
+        )
 
 
 def _section_parts(work: Condenser, sections: Sequence[Span]) -> list[Part]:
@@ -197,7 +204,9 @@ def _notes(work: Condenser, digest: Digest, span: Span) -> list[Point]:
 def _heading(text: str, source: str, language: str) -> str | None:
     """A model's title or keyword, if it is short, names no speaker and has to do with `source`."""
     text = " ".join(text.split()).strip('"“”*#. ')
-    fits = count_words(text) <= (24 if language in ("zh", "ja") else 12) and "@S" not in text
+    fits = count_words(text) <= (24 if language in ("zh", "ja") else 12) and "@S" not in claims.with_placeholders(
+        text, source
+    )
     return text if fits and claims.supported(text, source, language, share=0) else None
 
 
@@ -206,18 +215,27 @@ def _is_question(text: str) -> bool:
 
 
 def _follows(new: _Asked, question: str, lines: Sequence[Point], language: str) -> bool:
-    """Whether a suggestion is new and cites lines. Its words can't be checked: it is in the asker's language."""
-    repeats = set(terms(new.question, language)) <= set(terms(question, language))
-    return _is_question(new.question) and not repeats and bool(claims.cited(new.lines, lines)[0])
+    """Whether a suggestion is new and rests on the lines that it cites."""
+    asked, (valid, source) = set(terms(question, language)), claims.cited(new.lines, lines)
+    if not valid or not _is_question(new.question) or set(terms(new.question, language)) <= asked:
+        return False
+    # It is in the asker's language, so its words can be checked only if that is the recording's.
+    foreign = len(asked) > 1 and asked.isdisjoint(terms(" ".join(line.text for line in lines), language))
+    return foreign or claims.supported(new.question, source, language, share=0.25)
 
 
-def _item(claim: _Item, part: Part, timeline: Timeline) -> Item | None:
-    point = claims.checked(claim.text, claim.lines, part.lines, timeline.language)
+def _item(claim: _Item, part: Part, timeline: Timeline, names: Mapping[str, str]) -> Item | None:
+    point = claims.borne_out(claim.text, claim.lines, part.lines, timeline.language)
     if point is None:
         return None
     near = [number for number in claims.cited(claim.lines, part.lines)[0] if abs(number - point.sentence) <= 2]
     span = Span(min(near), max(near) + 1)
-    # An owner must take part in the exchange that is quoted.
-    present = timeline.speaker_ids[max(0, span.first - 2) : span.stop + 2]
-    named = re.fullmatch(r"@?S([1-9]\d{0,5})", (claim.owner or "").strip())
-    return Item(point.text, int(named[1]) - 1 if named and int(named[1]) - 1 in present else None, span)
+    return Item(point.text, _owner((claim.owner or "").strip(), span, timeline, names), span)
+
+
+def _owner(said: str, span: Span, timeline: Timeline, names: Mapping[str, str]) -> int | None:
+    """An owner must take part in the exchange that is quoted, or be named in it."""
+    if placeholder := re.fullmatch(r"@?S([1-9]\d{0,5})", said):
+        present = timeline.speaker_ids[max(0, span.first - 2) : span.stop + 2]
+        return int(placeholder[1]) - 1 if int(placeholder[1]) - 1 in present else None
+    return speaker_called(said, timeline, names) if said.casefold() in timeline.text(span).casefold() else None

@@ -1,7 +1,7 @@
 """Decisions and action items, in the speakers' own words. A doubtful one is left out."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 import numpy as np
@@ -26,18 +26,19 @@ def find_items(timeline: Timeline, kind: Kind, span: Span, names: Mapping[str, s
         return []
     talk = _Talk(timeline, span, names)
     found = map(talk.decision if kind == "decisions" else talk.action, range(*span))
-    return list(without_repeats(filter(None, found), timeline.language))
+    return without_repeats(filter(None, found), kind, timeline.language)
 
 
-def without_repeats(items: Iterable[Item], language: str) -> Iterator[Item]:
-    """Leave out those that earlier ones say between them, as a closing summary does."""
-    earlier: list[set[str]] = []
+def without_repeats(items: Iterable[Item], kind: Kind, language: str) -> list[Item]:
+    """Leave out those that earlier ones say between them, as a closing summary does. Two people may share a task."""
+    kept: dict[Item, set[str]] = {}
     for item in items:
         words = set(terms(item.text, language))
-        repeated = set().union(*(shared for other in earlier if len(shared := words & other) >= min(2, len(words))))
+        alike = (kept[k] for k in kept if kind == "decisions" or k.owner == item.owner or None in (k.owner, item.owner))
+        repeated = set().union(*(shared for other in alike if len(shared := words & other) >= min(2, len(words))))
         if len(repeated) < 0.7 * len(words):
-            earlier.append(words)
-            yield item
+            kept[item] = words
+    return list(kept)
 
 
 def speaker_called(name: str, timeline: Timeline, names: Mapping[str, str]) -> int | None:
@@ -109,9 +110,9 @@ class _Talk:
         if len(self._terms(at)) >= 3:
             return self._item(at)
         after = at + 1
-        if after < self.span.stop and self._speaker(after) == self._speaker(at) and len(self._terms(after)) >= 3:
-            if self._takes_up(after) and not self.said(after).endswith(_QUESTION_MARKS):
-                return self._item(after)._replace(span=Span(at, after + 1))
+        goes_on = after < self.span.stop and self._speaker(after) == self._speaker(at)
+        if goes_on and self._takes_up(after) and not self.said(after).endswith(_QUESTION_MARKS):
+            return self._item(after)._replace(span=Span(at, after + 1))
         return next((self._item(n) for n in self._before(at) if self.cues.proposal.pattern.search(self.said(n))), None)
 
     def _volunteered(self, at: int) -> Item | None:
@@ -146,9 +147,10 @@ class _Talk:
 
     def _assigned(self, at: int, before: str) -> Item | None:
         """A task that follows the name of someone present."""
-        words = re.findall(r"[\w'’-]+", before)[-2:]
-        owners = (speaker_called(" ".join(words[first:]), self.timeline, self.names) for first in (0, 1))
-        owner, item = next((owner for owner in owners if owner is not None), None), self._item(at)
+        item, words = self._item(at), re.findall(r"[\w'’-]+", before)
+        called = (" ".join(words[-count:]) for count in (2, 1) if words and words[-1].title() in item.text)
+        owners = (speaker_called(name, self.timeline, self.names) for name in called)
+        owner = next((owner for owner in owners if owner is not None), None)
         name = re.match(r"[A-Z][a-z]+(?=(?: [A-Z][a-z]+)? will )", item.text)
         return item._replace(owner=owner) if owner is not None or (name and self._is_addressed(name[0])) else None
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from talktree.summaries.parsed import Numbers, Parsed
 from talktree.summaries.phrases import Table
+from talktree.transcript.timeline import Span, Timeline
 
 SENTENCE = np.dtype(
     [
@@ -13,11 +14,15 @@ SENTENCE = np.dtype(
         ("facts", "u1"),  # How many names and numbers it has.
         ("chatter", "?"),
         ("asks", "?"),
+        ("agenda", "?"),  # It says what the recording is for.
     ]
 )
+_OPENING_WORDS = 400
 _LEAD_IN = re.compile(r"(?:[CXF,]|R(?=[,RXCSUD]))*")
 _STOPS = tuple('.!。！।"”')
 _QUESTION_MARKS = ("?", "？", "؟")
+_BREAKS = frozenset('-–—"“')
+_POINTING = frozenset("it that this they them those these he she him there here I me you your one like yeah".split())
 _RESTART = re.compile(r"D(?=[SITCMB])|[OT](?=[OTC])|S(?=[SDC])|M(?=[MT])")
 _CLAUSE = re.compile(r"[SUNPW#]R*[VBME]")
 
@@ -28,6 +33,7 @@ def judge_sentences(parsed: Parsed, mentions: Table) -> Table:
     table = np.zeros(len(timeline), SENTENCE)
     table["chatter"] = parsed.count(wording.small_talk) > 0
     table["asks"] = [text.endswith(_QUESTION_MARKS) for text in texts]
+    table["agenda"] = _sets_agenda(parsed)
     table["facts"] = np.minimum(parsed.total(parsed.are("P#")), 9)
     heads = np.minimum(parsed.last_end(_LEAD_IN), parsed.ends)
     length = parsed.total(~parsed.are(",.")) * (0.75 if timeline.language in ("zh", "ja") else 1)
@@ -38,6 +44,7 @@ def judge_sentences(parsed: Parsed, mentions: Table) -> Table:
         - 0.045 * np.maximum(length - 28, 0)
         + 0.5 * (parsed.count(wording.gist) > 0)
         + 0.5 * (np.bincount(mentions["sentence"], mentions["defined"], len(table)) > 0)
+        - 0.5 * (np.bincount(mentions["sentence"], mentions["announced"], len(table)) > 0)
         - 0.4 * np.minimum(parsed.count(wording.unsure), 3)
         - 1.5 * table["chatter"]
         - 1.3 * table["asks"]
@@ -47,6 +54,17 @@ def judge_sentences(parsed: Parsed, mentions: Table) -> Table:
         - (_looseness(parsed, length) if timeline.language == "en" else 0)
     )
     return table
+
+
+def opening(timeline: Timeline) -> Span:
+    return Span(0, min(len(timeline), int(np.searchsorted(timeline.offsets, _OPENING_WORDS))))
+
+
+def _sets_agenda(parsed: Parsed) -> Table:
+    sentences, agenda = parsed.timeline.sentences, np.zeros(len(parsed.timeline), bool)
+    for number in range(*opening(parsed.timeline)):
+        agenda[number] = parsed.wording.purpose.within(sentences[number].text)
+    return agenda
 
 
 def _dangles(parsed: Parsed, heads: Numbers) -> Table:
@@ -59,11 +77,12 @@ def _is_piece(parsed: Parsed, texts: list[str]) -> Table:
     ended = np.array([text.endswith(_STOPS + _QUESTION_MARKS) and not text.endswith("...") for text in texts])
     started = np.concatenate([[True], ended[:-1]]) | np.array([not text[0].islower() for text in texts])
     missing = 1.0 * ~ended + ~started
-    return missing - np.median(missing)  # Captions with no punctuation have nothing but pieces.
+    unusual: Table = missing - np.median(missing)  # Captions with no punctuation have nothing but pieces.
+    return unusual
 
 
 def _looseness(parsed: Parsed, length: Table) -> Table:
-    """What English grammar shows: no clause, a last word that ends nothing, restarts, and pronouns in place of names."""
+    """What English grammar shows: no clause, a last word that ends nothing, restarts, and many pronouns."""
     clauses = np.array([match.start() for match in _CLAUSE.finditer(parsed.tags)], np.int64)
     last = parsed.ends - 1 - parsed.are(",")[parsed.ends - 1]
     restarts = parsed.are("F") | (parsed.ids == np.roll(parsed.ids, 1)) | parsed.where(_BREAKS.__contains__)
@@ -77,9 +96,3 @@ def _looseness(parsed: Parsed, length: Table) -> Table:
         + 4.0 * parsed.total(parsed.where(_POINTING.__contains__)) / np.maximum(length, 8)
     )
     return loose
-
-
-_BREAKS = frozenset('-–—"“')
-_POINTING = frozenset(
-    "it that this they them those these he she him there here I me you your one like just yeah".split()
-)

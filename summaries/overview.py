@@ -8,6 +8,7 @@ import numpy as np
 
 from talktree.summaries import titles
 from talktree.summaries.languages import wording_of
+from talktree.summaries.merit import opening
 from talktree.summaries.phrases import DESCRIBED
 from talktree.summaries.questions import named
 from talktree.summaries.reading import Reading
@@ -16,7 +17,6 @@ from talktree.summaries.topics import Topic, distinct, keywords, ranked, topics
 from talktree.transcript.timeline import Span, Timeline
 
 KEYWORDS = 8
-_OPENING_WORDS = 400
 _MOST_PARTS = 12
 _LISTED = 5
 _OCCASION = re.compile(
@@ -40,7 +40,7 @@ def main_topics(timeline: Timeline, reading: Reading, sections: Sequence[Span]) 
     announced = np.bincount(reading.mentions["phrase"], reading.mentions["announced"], len(leads)) > 0
     ids, counts, scores = keywords(reading, timeline.whole)
     scores += 0.4 * np.log1p(leads[ids]) + 0.4 * announced[ids]
-    scores += 0.7 * np.isin(ids, keywords(reading, Span(0, _opening(timeline).stop))[0])
+    scores += 0.7 * np.isin(ids, keywords(reading, opening(timeline))[0])
     return list(islice(distinct(ranked(reading, ids, counts, scores)), 2 * KEYWORDS))
 
 
@@ -81,26 +81,21 @@ def _kind(timeline: Timeline) -> str:
     return wording.talk if shares.max() > 0.85 * shares.sum() else wording.conversation
 
 
-def _opening(timeline: Timeline) -> range:
-    return range(min(len(timeline), int(np.searchsorted(timeline.offsets, _OPENING_WORDS))))
-
-
 def _occasion(timeline: Timeline) -> str | None:
     """What the recording calls itself, as in "Welcome to the spring planning meeting"."""
-    for number in _opening(timeline):
+    for number in range(*opening(timeline)):
         text = timeline.sentences[number].text
-        if _OCCASION.search(text) and (match := _OCCASION.search(tidy(text, timeline.language))):
-            if not _NOT_A_NAME.search(match[1]) and len(match[0].split()) > 4:
-                return match[1] + match[2]
+        match = _OCCASION.search(text) and _OCCASION.search(tidy(text, timeline.language))
+        if match and not _NOT_A_NAME.search(match[1]) and len(match[0].split()) > 4:
+            return match[1] + match[2]
     return None
 
 
 def _purpose(timeline: Timeline, reading: Reading, main: Sequence[Topic]) -> str | None:
     """The sentence in which a speaker says what is to come."""
-    cue, wanted = wording_of(timeline.language).purpose, [topic.phrase for topic in main]
-    for number in _opening(timeline):
-        text = timeline.sentences[number].text
-        if 8 <= timeline.words[number] <= 45 and reading.sentences["merit"][number] > 0 and cue.within(text):
-            if np.isin(reading.said_in(Span(number, number + 1))["phrase"], wanted).any():
-                return tidy(text, timeline.language)
+    wanted = [topic.phrase for topic in main]
+    for number in np.flatnonzero(reading.sentences["agenda"]).tolist():
+        states = 8 <= timeline.words[number] <= 45 and reading.sentences["merit"][number] > 0
+        if states and np.isin(reading.said_in(Span(number, number + 1))["phrase"], wanted).any():
+            return tidy(timeline.sentences[number].text, timeline.language)
     return None

@@ -115,7 +115,7 @@ def _mentions(parsed: Parsed, vague: Flags) -> tuple[Numbers, Numbers, Numbers, 
     joint = parsed.where(parsed.wording.joints.__contains__)[lead] & touching
     closed = ~parsed.are("O")[stop]  # "Bikes for a third" is half of a phrase.
     names = _columns([match.span() for match in _NAME.finditer(shape)], 2)
-    kinds = [
+    kinds: list[tuple[Any, ...]] = [
         (first, stop, np.ones(len(first), bool), np.where(noun > first, DESCRIBED, PLAIN), True),
         (noun, stop, (noun > first) & (telling[stop] > telling[noun]), PLAIN, False),
         (*names, ~vague[names[0]], PLAIN, False),
@@ -155,7 +155,9 @@ def _columns(rows: list[tuple[int, ...]], width: int) -> Numbers:
 
 
 def _hashed(rows: Table) -> Table:
-    return (rows.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) ** np.arange(1, _MOST_WORDS + 1, dtype="u8")).sum(1)
+    powers = np.uint64(0x9E3779B97F4A7C15) ** np.arange(1, _MOST_WORDS + 1, dtype=np.uint64)
+    hashes: Table = rows.astype(np.uint64) @ powers
+    return hashes
 
 
 def _commonest(groups: Numbers, values: Table, weights: Table) -> Numbers:

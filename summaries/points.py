@@ -48,6 +48,7 @@ def spread(timeline: Timeline, reading: Reading, numbers: Numbers, count: int, f
         judged["merit"]
         + _CENTRAL * (vectors @ unit((weights @ vectors).astype(np.float32)))
         + _TERMS * _key_terms(timeline, numbers)
+        - 2.5 * judged["agenda"]  # A list of what is to come has all of the key words, and says nothing of any.
         + facts * np.log1p(judged["facts"].astype(np.float64))
     )
     stretches = ((np.cumsum(weights) - weights / 2) * count / weights.sum()).astype(np.int64)

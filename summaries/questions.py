@@ -23,6 +23,7 @@ _MOST_POINTED = 3
 _LEAST_MERIT = 0.2
 _UNFAMILIAR = 0.6
 """The rarity from which a term is worth asking the meaning of."""
+_OPENING_WORDS = 20
 _REPLY_SENTENCES = 4
 _SUBJECT_LEAD = re.compile(r"(?:(?:and|so|but|uh|um|now),? )*(?:the |our )?")
 _PLAIN_QUESTION = re.compile(r"[^,;:.…\"“—]+[?？]")
@@ -78,7 +79,8 @@ def related(
 
 def opening_question(timeline: Timeline, reading: Reading, span: Span, main: Sequence[Topic]) -> str | None:
     """The question with which `span` opens, if it names one of its `main` topics."""
-    said = reading.said_in(Span(span.first, min(span.first + 4, span.stop)))
+    said = reading.said_in(Span(span.first, min(span.first + 3, span.stop)))
+    said = said[timeline.offsets[said["sentence"]] - timeline.offsets[span.first] < _OPENING_WORDS]
     asked = _spoken(timeline, reading, said[np.isin(said["phrase"], [topic.phrase for topic in main])])
     return asked.text if asked and count_words(asked.text) <= 10 else None
 
@@ -135,9 +137,9 @@ def _broad(timeline: Timeline, reading: Reading, phrase: int, said: Table, names
     scores = judged["merit"] + 3 * vectors @ vectors.mean(axis=0) + 0.5 * said["subject"] + 0.3 * (judged["facts"] > 0)
     best = int(said["sentence"][scores.argmax()])
     speakers, name = timeline.speaker_ids, names.get(timeline.sentences[best].speaker or "", "")
-    if wording.speaker_question and _NAME.fullmatch(name):
-        if (speakers[numbers] == speakers[best]).mean() >= 0.7 > (speakers == speakers[best]).mean():
-            return _Asked(wording.speaker_question.format(speaker=timeline.placeholder(best), topic=topic), best)
+    theirs = speakers == speakers[best]
+    if wording.speaker_question and _NAME.fullmatch(name) and theirs[numbers].mean() >= 0.7 > theirs.mean():
+        return _Asked(wording.speaker_question.format(speaker=timeline.placeholder(best), topic=topic), best)
     return _Asked(wording.question.format(topic=topic), best)
 
 

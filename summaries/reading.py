@@ -14,7 +14,7 @@ from talktree.summaries.types import Digest
 from talktree.transcript.timeline import Span, Timeline
 
 _LAYOUTS = (PHRASE, MENTION, SENTENCE)
-_FORMAT = "2:"
+_FORMAT = "3:"
 """Change it with the layouts, and what was stored before is read again from its transcript."""
 
 

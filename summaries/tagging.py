@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,13 +28,15 @@ _CLOSED = {
     "D": "the a an this these those my your our their his her its some any each every another no all both",
     "O": "of",
     "T": "to gonna wanna gotta",
-    "M": "can could will would shall should may might must do does did don't doesn't didn't can't cannot couldn't won't "
-    "wouldn't shouldn't 'll 'd let",
-    "B": "is are was were be been being am 'm 're 's isn't aren't wasn't weren't has have had 've hasn't haven't hadn't",
+    "M": """can could will would shall should may might must do does did don't doesn't didn't can't cannot couldn't
+        won't wouldn't shouldn't 'll 'd let""",
+    "B": """is are was were be been being am 'm 're 's isn't aren't wasn't weren't has have had 've hasn't haven't
+        hadn't""",
     "S": "i we you",
     "U": "it they he she that them him me us there here",
-    "X": "yeah yes yep okay ok oh like kinda sorta alright kay cause please thanks thank hi hello hey etc cetera "
-    "today tomorrow yesterday tonight guys folks bit everybody everyone nobody nothing everything worth sorry wise ones",
+    "X": """yeah yes yep okay ok oh like kinda sorta alright kay cause please thanks thank hi hello hey etc cetera
+        etcetera today tomorrow yesterday tonight guys folks bit everybody everyone nobody nothing everything worth
+        sorry wise ones""",
     "R": "not just so also then now well really very pretty maybe back",
 }
 _PENN = {"NN": "N", "NNS": "N", "NNP": "P", "NNPS": "P", "JJ": "J", "JJR": "J", "JJS": "J", "VBG": "G", "VBN": "E"}
@@ -73,7 +76,9 @@ def tag(texts: Sequence[str], language: str) -> Tagged:
     classify: Callable[[str], str] = _english if language == "en" else lambda word: _by_shape(word, language)
     classes = {word: classify(word) if word[-1].isalnum() or word[0].isalnum() else "," for word in set(words)}
     tags = "".join(map((classes | {"\n": "."}).__getitem__, words))
-    return Tagged(words, _in_context(tags, words) if language == "en" else tags)
+    if language == "en":
+        return Tagged(words, _in_context(tags, words))
+    return Tagged(words, tags if language in ("de", "ja") else _by_company(tags, words))
 
 
 def _recased(words: list[str], language: str) -> list[str]:
@@ -157,6 +162,20 @@ def _by_shape(word: str, language: str) -> str:
     if language == "de":
         return "X" if word == lower else "N"
     return "P" if word != lower else "N" if frequencies(language).get(lower, 0) < 3e-4 else "X"
+
+
+def _by_company(tags: str, words: list[str]) -> str:
+    """An uncommon word may be a verb. A noun is at times after an article, or again after the same other noun."""
+    after_article = {words[match.start()] for match in re.finditer("(?<=[DO])N", tags)}
+    pairs = Counter(pairwise(words))
+
+    def settled(match: re.Match[str]) -> str:
+        at = match.start()
+        if tags[at - 1] in "NP":
+            return "N" if pairs[words[at - 1], words[at]] > 1 else "X"
+        return "N" if not after_article or words[at] in after_article else "X"
+
+    return re.sub("N", settled, tags)
 
 
 def _tag_chinese(text: str) -> Tagged:

@@ -8,7 +8,8 @@ from talktree.transcript.timeline import Timeline
 from talktree.transcript.words import CJK, WORD
 
 SOUND = re.compile(
-    r"\[[^\]\n]{0,30}\]|<[a-z_ ]{1,20}>|\([A-Z]?[a-z ]{4,30}\):?|\([A-Z ]{7,30}\)|（[^）\w]*\w{2,10}）|>>|♪"
+    r"\[[^\]\n]{0,30}\]|<[a-z_ ]{1,20}>|\( [^)\n]{1,40} \):?|（[^\W\d_a-zA-Z]{1,8}[声乐]）|>>|♪"
+    r"|\((?i:[\w' ]{0,20}(?:laugh|applau|music|audible|crosstalk|whoosh|sigh|cough|chuckl|silence|noise)[\w ]{0,20})\)"
 )
 _SPELLED = re.compile(r"\b(?:[A-Z]_){2,}")
 _LOOSE = re.compile(rf" (?=[,.?!;:%](?: |$)|['’](?:s|m|re|ve|ll|d)\b)|(?<=[{CJK}，。]) (?=[{CJK}])")

@@ -6,7 +6,7 @@ from functools import cached_property
 
 
 class Cue:
-    """Words that signal something, as a regular expression with one alternative or more on each line."""
+    """Words that signal something, as a regular expression in which a line break stands for "|"."""
 
     def __init__(self, lines: str = "(?!)") -> None:
         self.source = "|".join(line.strip() for line in lines.strip().splitlines())
