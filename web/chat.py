@@ -76,9 +76,9 @@ class Chat:
         turns = await asyncio.to_thread(self._app.turns, view.conversation, visitor)
         if view.question and not reply:
             reply = self._begin(view, visitor, len(turns))
-        titles = {recording.id: recording.title for recording in await asyncio.to_thread(self._app.recordings)}
+        recordings = {recording.id: recording for recording in await asyncio.to_thread(self._app.recordings)}
         earlier = turns[: reply.earlier] if reply else turns
-        history = [message for turn in earlier for message in messages(Draft.of(turn), titles)]
+        history = [message for turn in earlier for message in messages(Draft.of(turn), recordings)]
         if not reply:
             yield history
             return
@@ -87,7 +87,7 @@ class Chat:
             while (visitor, view.id) in self._watched:
                 await asyncio.wait([ended], timeout=_FRAME_SECONDS)
                 is_last = ended.done() or reply.draft.stopped
-                if shown != (shown := messages(reply.draft, titles)):
+                if shown != (shown := messages(reply.draft, recordings)):
                     yield history + shown
                 if is_last:
                     break

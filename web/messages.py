@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from talktree.results import Answer, Moment, Quote, Turn
+from talktree.results import Answer, Moment, Quote, Recording, Turn
 from talktree.web.markup import render
 
 Message = dict[str, str]
 
 _MARK = re.compile(r"\[([^\[\]]{1,40})\]")
-_ITEM = re.compile(r"\s*(?:(?P<bullet>[-*•])|(?P<number>\d{1,4})\.) +")
+_ITEM = re.compile(r"\s*(?:(?P<bullet>[-*•])|(?P<number>(?:\d{1,4}\.)+)) +")
 
 
 @dataclass
@@ -33,7 +33,7 @@ class Draft:
 
 
 class _Piece(NamedTuple):
-    kind: Literal["text", "citation", "moment", "unsupported"]
+    kind: Literal["text", "speaker", "citation", "moment", "unsupported"]
     text: str
     place: Quote | Moment | None = None
 
@@ -41,19 +41,17 @@ class _Piece(NamedTuple):
 class _Line(NamedTuple):
     kind: Literal["paragraph", "bullet", "number"]
     number: str | None
-    nested: bool
     pieces: list[_Piece]
 
 
-def messages(draft: Draft, titles: Mapping[str, str]) -> list[Message]:
-    """`titles` are those of the recordings in the library, by id."""
+def messages(draft: Draft, recordings: Mapping[str, Recording]) -> list[Message]:
     answer = draft.answer
     blocks = [(kind, list(lines)) for kind, lines in groupby(_lines(draft.text, answer), lambda line: line.kind)]
     return [
         {"role": "user", "content": render("question.html", question=draft.question)},
         {
             "role": "assistant",
-            "content": render("answer.html", draft=draft, answer=answer, blocks=blocks, titles=titles),
+            "content": render("answer.html", draft=draft, answer=answer, blocks=blocks, recordings=recordings),
         },
     ]
 
@@ -62,11 +60,19 @@ def _lines(streamed: str, answer: Answer | None) -> Iterator[_Line]:
     quotes, moments = (answer.quotes, deque(answer.moments)) if answer else ([], deque())
     for line in filter(str.strip, (answer.text if answer else streamed).splitlines()):
         item = _ITEM.match(line)
-        pieces = list(_pieces(line[item.end() if item else 0 :], quotes, moments))
+        pieces = _with_speaker(list(_pieces(line[item.end() if item else 0 :], quotes, moments)))
         if item:
-            yield _Line("bullet" if item["bullet"] else "number", item["number"], line[0].isspace(), pieces)
+            yield _Line("bullet" if item["bullet"] else "number", item["number"], pieces)
         else:
-            yield _Line("paragraph", None, line[0].isspace(), pieces)
+            yield _Line("paragraph", None, pieces)
+
+
+def _with_speaker(pieces: list[_Piece]) -> list[_Piece]:
+    """Set apart the "Name:" that opens a line, if it is that of a quote that the line cites."""
+    name, colon, said = pieces[0].text.partition(": ")
+    if colon and any(isinstance(piece.place, Quote) and piece.place.speaker == name for piece in pieces):
+        return [_Piece("speaker", name + colon), _Piece("text", said), *pieces[1:]]
+    return pieces
 
 
 def _pieces(line: str, quotes: list[Quote], moments: deque[Moment]) -> Iterator[_Piece]:

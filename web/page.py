@@ -19,7 +19,7 @@ _MOST_EVENTS = 400
 _THEME = gr.themes.Base(
     primary_hue="emerald",
     neutral_hue="stone",
-    font=[gr.themes.LocalFont("IBM Plex Sans"), "system-ui", gr.themes.LocalFont("Lora")],  # Gradio ships both.
+    font=[gr.themes.LocalFont("IBM Plex Sans", (400, 700)), "system-ui", "sans-serif"],  # Gradio ships it.
     font_mono=["ui-monospace", "monospace"],
 ).set(body_background_fill="#fdfcfa", body_background_fill_dark="#191a19")
 
@@ -37,7 +37,7 @@ def mount_page(site: FastAPI, app: Talktree, uploads: Uploads) -> None:
         "/",
         theme=_THEME,
         head=render("head.html", static=sorted(path.name for path in STATIC.iterdir())),
-        css="#talktree { visibility: hidden }",  # Until the style sheets have come.
+        css="#talktree:not([data-ready]) { visibility: hidden }",
         favicon_path=str(STATIC / "logo.svg"),
         app_kwargs={"dependencies": [Depends(endpoints.refuse_foreign_files)]},
         footer_links=[],

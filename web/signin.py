@@ -43,12 +43,12 @@ class Lock:
         if hmac.compare_digest(ticket.encode(), self._ticket(expiry).encode()) and int(expiry) > time.time():
             return True
         scheme, _, password = request.headers.get("authorization", "").partition(" ")
-        return scheme.lower() == "bearer" and self.opens(request, password)
+        return scheme.lower() == "bearer" and self.opens(request, password.encode("latin-1"))
 
-    def opens(self, request: Request, password: str) -> bool:
+    def opens(self, request: Request, password: bytes) -> bool:
         if self.is_waiting(request):
             return False
-        if not (right := hmac.compare_digest(password.encode(), self._password)):
+        if not (right := hmac.compare_digest(password, self._password)):
             self._misses[_client(request)] = self._misses.get(_client(request), 0) + 1
         return right
 
@@ -83,7 +83,7 @@ async def sign_in(request: Request, password: Annotated[str, Form()] = "") -> Re
         raise HTTPException(404, "This page has no password.")
     if lock.is_waiting(request):
         return HTMLResponse(render("signin.html", problem="Too many tries. Wait a minute."), 429)
-    if not lock.opens(request, password):
+    if not lock.opens(request, password.encode()):
         return HTMLResponse(render("signin.html", problem="That isn't the password."), 401)
     response = RedirectResponse(".", 303) if "text/html" in request.headers.get("accept", "") else Response()
     set_cookie(response, request, _COOKIE, lock.new_ticket(), _DAYS)

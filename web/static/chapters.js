@@ -3,7 +3,7 @@
 import { confirmFirst } from "./dialogs.js";
 import { $, action, editInPlace, fill, focusOn, h, icon, latest, refill } from "./dom.js";
 import { clock } from "./format.js";
-import { go } from "./recording.js";
+import { go, plays } from "./recording.js";
 import { get, send } from "./server.js";
 import { emit, on, state } from "./state.js";
 
@@ -46,10 +46,10 @@ async function edit(name, chapter, more) {
   emit("edited");
 }
 
-function playButton(start, line, label, tab) {
-  const onclick = () => go({ recording: state.open, lines: [line, line + 1], start }, start === null ? "transcript" : tab);
+function playButton(start, line, label) {
+  const onclick = () => go({ recording: state.open, lines: [line, line + 1], start }, "chapters");
   const text = start === null ? icon("text") : clock(start);
-  return h("button.moment", { onclick, "aria-label": `${start === null ? "Show" : "Play"} ${label}` }, text);
+  return h("button.moment", { onclick, "aria-label": `${plays() ? "Play" : "Show"} ${label}` }, text);
 }
 
 function row(chapter, n) {
@@ -65,19 +65,18 @@ function row(chapter, n) {
     focusOn($("chapter-list"), `title ${lines[0]}`);
   };
   const name = h("button.title", { onclick, dir: "auto", "aria-expanded": String(isOpen), "data-key": `title ${lines[0]}` }, h("span", null, title), icon("down"));
-  const tab = state.recordings.get(state.open).media ? "chapters" : "transcript";
   const item = h(
     isOpen ? "li.chapter.unfolded" : "li.chapter",
     null,
-    h("div.head", null, playButton(start, lines[0], title, tab), name),
-    isOpen && [summary(chapter, tab), tools(chapter, n, name)],
+    h("div.head", null, playButton(start, lines[0], title), name),
+    isOpen && [summary(chapter), tools(chapter, n, name)],
   );
   return item;
 }
 
-function summary(chapter, tab) {
+function summary(chapter) {
   const box = h("div.summary", { "aria-busy": "true", dir: "auto" }, "Summarising");
-  const point = ({ text, start, line }) => h("li", null, `${text} `, playButton(start, line, "this point", tab));
+  const point = ({ text, start, line }) => h("li", null, `${text} `, playButton(start, line, "this point"));
   get(path(`chapters/${chapter.id}`))
     .then(
       ({ summary, points }) => fill(box, points.length ? h("ul", null, points.map(point)) : summary),

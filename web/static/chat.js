@@ -128,7 +128,13 @@ export function setUpChat(triggerEvent) {
   };
   window.talktree = { ask, stop: () => current && insist("stop"), settled: () => (shown(), settled()) };
   $("talktree").addEventListener("click", onButton);
-  new MutationObserver(() => (shown(), keepInSight())).observe($("messages"), { childList: true, subtree: true });
+  const onChange = () => {
+    // Gradio labels each message with its source, which a screen reader would spell out.
+    $("messages").querySelectorAll("[data-testid][aria-label]").forEach((message) => (message.ariaLabel = null));
+    shown();
+    keepInSight();
+  };
+  new MutationObserver(onChange).observe($("messages"), { childList: true, subtree: true, attributeFilter: ["aria-label"] });
   for (const name of ["wheel", "touchmove", "pointerdown", "keydown"]) {
     $("messages").addEventListener(name, () => (pinned = false), { passive: true });
   }

@@ -38,13 +38,15 @@ function describe() {
   $("facts").textContent = joined(facts(recording), recording.collection);
 }
 
-/** Play from `start`, until `end` if there is one, and mark `lines` in the transcript. Any recording will do. */
+export const plays = () => Boolean(state.talk?.timed && state.recordings.get(state.open).media);
+
+/** Play from `start`, until `end` if there is one, and mark `lines` in the transcript. `tab` stays only if it plays. */
 export async function go({ recording, lines, start, end }, tab = "transcript") {
   if (!state.recordings.has(recording)) return toast("That recording has been removed.");
   const opened = openRecording(recording);
   if (start !== null) play(start, end); // The sound needn't wait for the transcript.
   showView("recording");
-  showTab(tab);
+  showTab(plays() ? tab : "transcript");
   await opened;
   if (state.talk?.id !== recording) return;
   moveTo(lines[0]);

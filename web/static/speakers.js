@@ -3,7 +3,7 @@
 import { confirmFirst } from "./dialogs.js";
 import { $, action, editInPlace, h, icon, refill } from "./dom.js";
 import { clock, counted, joined, length } from "./format.js";
-import { go, reload } from "./recording.js";
+import { go, plays, reload } from "./recording.js";
 import { send } from "./server.js";
 import { loadLibrary, on, state } from "./state.js";
 
@@ -21,11 +21,10 @@ function standing({ label, name, source, confidence, suggestion }) {
 }
 
 function evidence(quote) {
-  const tab = state.recordings.get(state.open).media && quote.start !== null ? "speakers" : "transcript";
-  const when = h(quote.start === null ? "span.when" : "span.when.timed", null, quote.start === null ? "Show" : clock(quote.start));
+  const when = h(plays() ? "span.when.plays" : "span.when", null, quote.start === null ? "Show" : clock(quote.start));
   return h(
     "button.quote",
-    { onclick: () => go(quote, tab) },
+    { onclick: () => go(quote, "speakers") },
     h("span.source", null, h("b", null, quote.speaker), h("span.where"), when),
     h("q", { dir: "auto" }, quote.text),
   );
@@ -36,8 +35,7 @@ function listen({ label, merged }) {
   const { lines } = state.talk;
   const size = (n) => (lines[n].label === label || merged.includes(lines[n].label) ? lines[n].text.length : 0);
   const line = lines.reduce((best, _, n) => (size(n) > size(best) ? n : best), 0);
-  const tab = state.recordings.get(state.open).media && state.talk.timed ? "speakers" : "transcript";
-  return go({ recording: state.open, lines: [line, line + 1], start: lines[line].start, end: lines[line].end }, tab);
+  return go({ recording: state.open, lines: [line, line + 1], start: lines[line].start, end: lines[line].end }, "speakers");
 }
 
 function mergeMenu(speaker) {
@@ -64,14 +62,14 @@ function row(speaker, total) {
   return h(
     "li.speaker",
     { style: { ...state.talk.colour(label), "--share": `${share}%` } },
-    h("div.head", null, title, h("small", null, joined(seconds ? length(seconds) : counted(words, "word"), `${share}%`))),
+    h("div.head", null, title, h("small", null, joined(seconds ? length(seconds) : counted(words, "word"), share ? `${share}%` : "under 1%"))),
     h("div.share"),
     h("small", null, standing(speaker)),
     h(
       "div.tools",
       null,
       guess && action("check", name ? "Confirm" : `Confirm ${guess}`, () => save(guess), key),
-      action("play", "Sample", () => listen(speaker)),
+      action(plays() ? "play" : "text", plays() ? "Listen" : "Read", () => listen(speaker)),
       name && source !== "file" && action("close", "Clear name", () => edit("clear", speaker), key),
       merged.map((other) => action("split", `Set ${other} apart`, () => edit("clear", { label: other }))),
       mergeMenu(speaker),
