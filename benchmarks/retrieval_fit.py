@@ -31,6 +31,8 @@ from talktree.transcript.terms import terms
 from talktree.transcript.timeline import Timeline
 
 FOLDER = Path(__file__).parents[1] / "retrieval"
+# A wrong refusal costs more than a poor answer. A similar meeting often does answer, so that label counts for little.
+CASE_WEIGHTS = {"meeting": 4, "unrelated": 1.1, "similar": 0.05, "listed": 7, "nearby": 6, "stray": 1}
 
 
 class Prepared(NamedTuple):
@@ -91,7 +93,7 @@ def answer_example(signals: Signals, question: Question, weight: float = 1) -> E
     def slope(scores: np.ndarray) -> np.ndarray:
         wanted = softmax(np.where(right, scores[0], -np.inf))
         if best.any():
-            wanted = (wanted + best / best.sum()) / 2
+            wanted = 0.7 * wanted + 0.3 * best / best.sum()
         return weight * (softmax(scores) - wanted)
 
     return Example(features, slope)
@@ -115,3 +117,38 @@ def verdict_cases(qmsum: Sequence[Prepared], lists: Sequence[Prepared]) -> Itera
             yield each.signals(question), question.answerable, "listed" if question.answerable else "nearby"
             if each.timeline.language == "en":
                 yield chance.choice(others).signals(question), False, "stray"
+
+
+def verdict_examples(cases: Iterable[tuple[Signals, bool, str]]) -> list[Example]:
+    rows = [(verdict_features(signals), answered, CASE_WEIGHTS[kind]) for signals, answered, kind in cases]
+    random.Random(0).shuffle(rows)
+
+    def example(features: Sequence[np.ndarray], answered: Sequence[bool], weights: Sequence[float]) -> Example:
+        return Example(np.array(features).T, lambda odds: (1 / (1 + np.exp(-odds)) - answered) * weights)
+
+    return [example(*zip(*rows[at : at + 8], strict=True)) for at in range(0, len(rows), 8)]
+
+
+def fit(qmsum: Sequence[Prepared], lists: Sequence[Prepared]) -> None:
+    def write(name: str, examples: Sequence[Example], *settings) -> None:
+        save(train(examples, *settings), FOLDER / f"{name}.json")
+        layers_of.cache_clear()
+        print(f"Wrote retrieval/{name}.json")
+
+    write("topics", [topic_example(*case) for case in answerable(qmsum)], [24, 4], 16, 4e-3, 0.3)
+    cases = [(*case, 1) for case in answerable(qmsum)] + [(*case, 2) for case in answerable(lists)]
+    for name, broad in (("facts", False), ("points", True)):
+        examples = [answer_example(*case) for case in cases if case[0].query.broad == broad]
+        write(name, list(filter(None, examples)), [1], 12, 0.02, 0.02)
+    write("verdict", verdict_examples(verdict_cases(qmsum, lists)), [12, 1], 30, 0.01, 0.05)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    data = parser.parse_args().data
+    fit(list(map(prepare, meetings(data, "train"))), list(map(prepare, listed(data, "fit"))))
+
+
+if __name__ == "__main__":
+    main()

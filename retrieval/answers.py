@@ -91,7 +91,7 @@ def _wording(signals: Signals, picked: list[int], earlier: Vectors) -> list[NDAr
         saying(cues.ANNOUNCES),
         saying(cues.LEANS_BACK) * earlier,
         settles,
-        settles & bool(_WANTS_OUTCOME.search(topic + signals.query.frame)),
+        settles & bool(_WANTS_OUTCOME.search(signals.query.asked)),
         saying(cues.SUPERSEDED),
     ]
 

@@ -111,6 +111,8 @@ def _places(timeline: Timeline, keyword: Keyword) -> NDArray[np.intp]:
         return places
     if (len(word) >= 5 or keyword.word.isupper()) and len(places := flow.find(_spaced(word))):
         return places
+    if keyword.word.isupper() and 3 <= len(word) <= 5:
+        return flow.find(_spelled_out(word))
     if len(word) < 5 or not word.isalpha() or word in frequencies(timeline.language):
         return places
     near = extractOne(word, flow.vocabulary, scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
@@ -127,3 +129,9 @@ def _spaced(word: str) -> re.Pattern[str]:
     """Finds "web site" for "website" and "U.S." for "US". It starts with a letter, which is the fastest to scan for."""
     first, *rest = map(re.escape, word)
     return re.compile("[-_. ]?".join([rf"{first}(?<![^\W_].)", *rest]) + r"s?(?![^\W_])")
+
+
+def _spelled_out(word: str) -> re.Pattern[str]:
+    """Finds "chief financial officer" for "CFO"."""
+    first, *rest = map(re.escape, word)
+    return re.compile(r"\w{3,} ".join([rf"{first}(?<![^\W_].)", *rest]) + r"\w{3,}")

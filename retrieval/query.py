@@ -72,6 +72,10 @@ class Query(NamedTuple):
     """The words before the topic."""
 
     @property
+    def asked(self) -> str:
+        return self.frame + self.topic
+
+    @property
     def text(self) -> str:
         return f"{self.topic}, {self.setting}" if self.setting else self.topic
 

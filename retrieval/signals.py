@@ -62,11 +62,11 @@ class Signals:
 
     @cached_property
     def distinctive(self) -> Vectors:
-        return self._distinctive(self.query.topic)
+        return standard(self.apart(self.query.topic))
 
     @cached_property
     def setting_distinctive(self) -> Vectors:
-        return self._distinctive(self.query.setting) if self.query.setting else self.distinctive
+        return standard(self.apart(self.query.setting)) if self.query.setting else self.distinctive
 
     @cached_property
     def voices(self) -> Vectors:
@@ -76,10 +76,10 @@ class Signals:
             theirs[min(number, 1), list(person.speakers)] = 1
         return theirs[:, self.timeline.speaker_ids]
 
-    def _distinctive(self, text: str) -> Vectors:
-        """Similarity less the part that comes from the subject of the whole recording, in standard deviations."""
+    def apart(self, text: str) -> Vectors:
+        """Each sentence's cosine to `text`, less the part that comes from the subject of the whole recording."""
         vector = self.meaning.vector(text)
-        return standard(self.timeline.vectors @ (vector - (vector @ self.flow.centre) * self.flow.centre))
+        return self.timeline.vectors @ (vector - (vector @ self.flow.centre) * self.flow.centre)
 
 
 def standard(rows: Vectors) -> Vectors:

@@ -1,13 +1,19 @@
-"""Whether a recording answers a question at all."""
+"""Whether a recording answers a question at all: what speaks for it, and what the question asks that is never said."""
+
+import re
 
 import numpy as np
 
 from talktree.retrieval.answer_kinds import COUNTED, gives
 from talktree.retrieval.flow import after, before
-from talktree.retrieval.keywords import asked_in, match
+from talktree.retrieval.keywords import Keyword, Keywords, asked_in, match
 from talktree.retrieval.network import predict
 from talktree.retrieval.signals import Signals
 from talktree.transcript.timeline import Vectors
+
+# People put abstract words and verbs in their own way, but they call a thing by its name.
+_ABSTRACT = re.compile(r"(?:[ts]ions?|ments?|it(?:y|ies)|ness|[ae]n(?:ces?|t)|ive|al|ic|ly|ed|ing|i[sz]e|able|ous|ful|ate)$")
+_FULL_NAME = re.compile(r"(?<=\s)[A-Z][a-z]+(?: [A-Z][a-z]*)+")
 
 
 def answer_odds(signals: Signals) -> float:
@@ -15,37 +21,69 @@ def answer_odds(signals: Signals) -> float:
     return float(predict("verdict", verdict_features(signals)[:, None])[0, 0])
 
 
-def verdict_dict(signals):
-    allowed, keywords, q, t = signals.allowed, signals.keywords, signals.query, signals.timeline
-    weights = np.array([word.weight for word in keywords.words], np.float32)
-    shares = weights / max(weights.sum(), 1e-9)
-    said = np.minimum(keywords.counts, 1) * allowed
-    near = np.maximum.reduce([said, before(said), after(said)])
-    cells = signals.flow.cells
-    wide = np.minimum(cells.sides(cells.gather(said))[:, :, 1].sum(axis=1), 1)
-    absent = 1 - said.max(axis=1)
-    sim = np.where(allowed, signals.similarity, -1)
-    top = np.sort(sim)[::-1]
-    both = sim + shares @ near
-    best = np.argsort(-both)[:3]
-    foreign = asked_in(q.topic, t.language) != t.language
-    F = dict(top=top[0], top5=top[:min(5, allowed.sum())].mean(), own=(shares @ said).max(), near=(shares @ near).max(), wide=(shares @ wide).max(), both=both.max(),
-        absent=shares @ absent, worst=(weights * absent).max(initial=0), total=np.log1p(weights.sum()), broad=q.broad,
-        apart=(weights * (1 - near[:, best[0]])).max(initial=0), apartw=(weights @ (1-wide)).min(), matched=np.log1p((weights @ near).max()),
-        size=np.log(np.clip(t.words[allowed].sum(), 300, 10000) / 3000), foreign=foreign, fabs=foreign * (shares @ absent), people=bool(signals.people),
-        summ=signals.summary_similarity.max(), none=len(weights) == 0)
-    F["nokind"] = q.kind in COUNTED and not any(gives(q.kind, t.sentences[n].text, q.topic) for b in best[:2] for n in range(b, min(b + 2, len(t))))
-    for name, text in (("who", q.who), ("set", q.setting)):
-        k = match(t, text); w = np.array([x.weight for x in k.words]); a = k.counts.max(axis=1) == 0
-        F[name] = (w * a).max(initial=0); F[name + "p"] = np.log1p((w * ~a).sum())
-    soft = np.array([signals.meaning.similarity(t.vectors, w.word)[allowed].max() if a else 1 for w, a in zip(keywords.words, absent)])
-    gap = weights * absent * np.clip(1 - soft, 0, 1)
-    F["softworst"] = gap.max(initial=0); F["softsum"] = gap.sum() / max(weights.sum(), 1e-9)
-    soft = np.array([signals.meaning.similarity(t.vectors[best], w.word).max() if not a else 1 for w, a in zip(keywords.words, near[:, best[0]])])
-    gap = weights * np.clip(1 - soft, 0, 1)
-    F["locworst"] = gap.max(initial=0); F["locsum"] = gap.sum() / max(weights.sum(), 1e-9)
-    F["proper"] = max([w.weight for w, a in zip(keywords.words, absent) if a and w.word[0].isupper() and t.language != "de" and not q.topic.startswith(w.word)], default=0)
-    return F
+def verdict_features(signals: Signals) -> Vectors:
+    query, timeline, allowed = signals.query, signals.timeline, signals.allowed
+    said = np.minimum(signals.keywords.counts, 1)
+    near = np.maximum.reduce([said, before(said), after(said)]) * allowed
+    weights = np.array([word.weight for word in signals.keywords.words], np.float32)
+    fit = np.where(allowed, signals.similarity + weights @ near / max(weights.sum(), 1e-9), -np.inf)
+    context = [
+        np.log(np.clip(timeline.words[allowed].sum(), 300, 10_000) / 3000) / 2,
+        np.log1p(weights.sum()),
+        query.broad,
+        bool(query.setting),
+        bool(signals.people),
+        asked_in(query.topic, timeline.language) != timeline.language,
+    ]
+    gaps = _gaps(signals, _unsaid(signals, signals.keywords._replace(counts=near)))
+    return np.array([fit.max(), *_support(signals), _lacks_fact(signals, fit), *gaps, *context], np.float32)
 
-def verdict_features(signals):
-    return np.array(list(verdict_dict(signals).values()), np.float32)
+
+def _support(signals: Signals) -> list[float]:
+    allowed, setting = signals.allowed, signals.setting_keywords
+    similarity = np.sort(signals.similarity[allowed])
+    distinctive = np.sort(signals.meaning.scaled(signals.apart(signals.query.topic)[allowed]))
+    of_setting = sum(word.weight for word, row in zip(setting.words, setting.counts, strict=True) if row.any())
+    return [
+        float(similarity[-5:].mean()),
+        float(distinctive[-3:].mean()),
+        float(signals.flow.cells.means((signals.similarity * allowed)[None])[0, :, 1].mean(axis=0).max()),
+        float(signals.meaning.similarity(signals.flow.centre, signals.query.topic)),
+        float(np.log1p(of_setting)) * bool(signals.query.setting),
+    ]
+
+
+def _lacks_fact(signals: Signals, fit: Vectors) -> bool:
+    """Whether it asks for a time or an amount, and the places that fit best give none."""
+    kind, sentences = signals.query.kind, signals.timeline.sentences
+    if kind not in COUNTED:
+        return False
+    texts = (said.text for best in np.argsort(-fit)[:3].tolist() for said in sentences[best : best + 2])
+    return not any(gives(kind, text, signals.query.topic) for text in texts)
+
+
+def _gaps(signals: Signals, unsaid: list[Keyword]) -> list[float]:
+    query, timeline = signals.query, signals.timeline
+    last = max(signals.keywords.words, key=lambda word: query.topic.rfind(word.word), default=None)
+    capitals_tell = asked_in(query.topic, timeline.language) != "de"
+    names = _FULL_NAME.findall(f"{query.asked}, {query.setting}") if capitals_tell else []
+    groups = [
+        unsaid,
+        [word for word in unsaid if not _ABSTRACT.search(word.word)],
+        [word for word in unsaid if word == last],
+        [word for word in unsaid if capitals_tell and word.word[0].isupper() and not query.asked.startswith(word.word)],
+        _unsaid(signals, match(timeline, query.who)),
+        _unsaid(signals, signals.setting_keywords) if query.setting else [],
+    ]
+    stranger = any(not _labelled(signals, n) and not len(signals.flow.find(re.compile(n.lower()))) for n in names)
+    return [*(max((word.weight for word in group), default=0) for group in groups), stranger]
+
+
+def _unsaid(signals: Signals, keywords: Keywords) -> list[Keyword]:
+    rows = zip(keywords.words, keywords.counts, strict=True)
+    return [word for word, row in rows if not row.any() and not _labelled(signals, word.word)]
+
+
+def _labelled(signals: Signals, word: str) -> bool:
+    """Whether a speaker is called so: "the customer", "the professor"."""
+    return f" {word.lower()} " in f" {' '.join(signals.timeline.labels).lower()} "
