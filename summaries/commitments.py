@@ -124,13 +124,10 @@ _ENGLISH = Commitments(
     """),
     on_the_spot=Cue("""
         screen|next slide|the chat|in a (?:second|minute|moment|bit|sec)|(?:real|very) quick(?:ly)?|right now
-        your questions?
         (?:first|next|last|that|this) question|the floor|the call over|show notes|next (?:item|topic)|a demo|later on
         update you on|(?:begin|start|open) the call|before (?:i|we) (?:begin|start)|(?:financial|quarterly) results
-        outlook
-        operator|could we|meet again
-        go (?:with|for) (?:an? |number )?(?:\\d|one|two|three|four|five|six|seven)(?=[.,]|$| then| on
-             for)
+        outlook|your questions?|operator
+        could we|meet again|go (?:with|for) (?:an? |number )?(?:\\d|one|two|three|four|five|six|seven)[.,]
         (?:decided|agreed) (?:up)?(?:on )?(?:that|it|this) (?:in|on|at|already|before|last)
     """),
 )

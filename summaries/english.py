@@ -54,19 +54,19 @@ ENGLISH = Wording(
         this (?:is|was|would|will|means|one|can|has)|these (?:are|were)|which|because|'?cause|or|otherwise|whereas
         then|therefore|thus|plus|instead|same|not|to|of|like|than|such|both|either|though|who|where|just|even|rather
         (?:i think|i guess|maybe|if|when) (?:it|that|they|he|she|this)(?:'s|'re)?|the (?:other|latter|former|same)
+        (?:i|we|you) (?:could|can|do|did|would|will|are|am|have),|even so|as a result|for example|for instance|however
     """),
     unsure=Cue("""
         i (?:don't|do not) (?:know|remember)|dunno|not sure|i guess|maybe|perhaps|or something|or whatever|whatever
         kind of|sort of|kinda|you know|i mean|stuff|blah|i forg[eo]t|(?:was|is|'s|'m|'re) like|like (?:that|this)
     """),
     gist=Cue("""
-        (?:idea|goal|point|problem|purpose|reason|plan|result|aim|issue|question|difference|advantage) (?:here )?(?:is
-            was)
+        (?:idea|goal|point|problem|purpose|reason|plan|result|aim|issue|question|difference|advantage) (?:is|was)
         (?:idea|goal|point|problem|purpose|aim|advantage|benefit) (?:of|with|behind)|in (?:summary|short|conclusion)
-        decided|agreed|approved|we(?:'ve| have)? (?:found|expect|need|plan|propose|announced|released|launched|should
-            will)
+        we(?:'ve| have)? (?:found|need|plan|propose|announced|released|launched|should|will)|we expect
         means|allows?|lets you|is called|increased|decreased|grew|compared (?:to|with)|important|recommend
     """),
+    outcomes=frozenset("decided agreed approved concluded".split()),
     announcement=Cue("""
         (?:talk|talking|speak|chat|ask|asking|tell (?:us|me)|questions?)(?: to you| a (?:little )?bit| more)* about
         next (?:up|item|topic|thing|one)(?: on the agenda)?(?: is| we have)?
@@ -97,8 +97,8 @@ ENGLISH = Wording(
     """),
     pointing=Cue(r"""
         (?:i|you|it|they|he|she|that|we|(?<!is )(?<!are )there)(?:'\w+)?|our|us|me|my|your|yours|its|them|their|him|his
-        her|this|these|those|here
-        then|now|again|else|other|same|so|like|right|or|though|one|ones|guys|such|today|next|exactly|actually|really
+        her|this|these|those|here|then|now|again|else|other|same|so|like|right|or|though|one|ones|guys|such|today|next
+        exactly|actually|really
     """),
     conjunction=" and ",
     topics="It covers {topics}.",

@@ -4,20 +4,9 @@ import re
 
 import numpy as np
 
-from talktree.summaries.parsed import Numbers, Parsed
-from talktree.summaries.phrases import Table
-from talktree.transcript.timeline import Span, Timeline
+from talktree.summaries.parsed import Parsed
+from talktree.summaries.tables import SENTENCE, Numbers, Table, opening
 
-SENTENCE = np.dtype(
-    [
-        ("merit", "<f2"),
-        ("facts", "u1"),  # How many names and numbers it has.
-        ("chatter", "?"),
-        ("asks", "?"),
-        ("agenda", "?"),  # It says what the recording is for.
-    ]
-)
-_OPENING_WORDS = 400
 _LEAD_IN = re.compile(r"(?:[CXF,]|R(?=[,RXCSUD]))*")
 _STOPS = tuple('.!。！।"”')
 _QUESTION_MARKS = ("?", "？", "؟")
@@ -44,6 +33,7 @@ def judge_sentences(parsed: Parsed, mentions: Table) -> Table:
         - 0.045 * np.maximum(length - 28, 0)
         + 0.5 * (parsed.count(wording.gist) > 0)
         + 0.5 * (np.bincount(mentions["sentence"], mentions["defined"], len(table)) > 0)
+        + 1.0 * (parsed.total(parsed.where(wording.outcomes.__contains__)) > 0)
         - 0.5 * (np.bincount(mentions["sentence"], mentions["announced"], len(table)) > 0)
         - 0.4 * np.minimum(parsed.count(wording.unsure), 3)
         - 1.5 * table["chatter"]
@@ -54,10 +44,6 @@ def judge_sentences(parsed: Parsed, mentions: Table) -> Table:
         - (_looseness(parsed, length) if timeline.language == "en" else 0)
     )
     return table
-
-
-def opening(timeline: Timeline) -> Span:
-    return Span(0, min(len(timeline), int(np.searchsorted(timeline.offsets, _OPENING_WORDS))))
 
 
 def _sets_agenda(parsed: Parsed) -> Table:

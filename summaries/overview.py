@@ -8,23 +8,21 @@ import numpy as np
 
 from talktree.summaries import titles
 from talktree.summaries.languages import wording_of
-from talktree.summaries.merit import opening
-from talktree.summaries.phrases import DESCRIBED
 from talktree.summaries.questions import named
 from talktree.summaries.reading import Reading
+from talktree.summaries.tables import DESCRIBED, opening
 from talktree.summaries.tidy import capitalised, tidy
 from talktree.summaries.topics import Topic, distinct, keywords, ranked, topics
 from talktree.transcript.timeline import Span, Timeline
 
 KEYWORDS = 8
-_MOST_PARTS = 12
+_MOST_PARTS = 7
 _LISTED = 5
-_OCCASION = re.compile(
-    r"\b(?:[Ww]elcome(?: \w+){0,3}? to|[Tt]his is|(?:joining|attending)(?: us for)?|[Ww]e're (?:here for|at))"
+_OCCASION = (
+    r"(?i)\b(?:welcome(?: \w+){0,3}? to|this is|(?:joining|attending)(?: us for)?|we're (?:here for|at))"
     r" (?:the |our |this |today's )?+(?!an? )((?:[\w'’&.-]+,? ){1,10}?"
     r"(?:meeting|call|lecture|webinar|workshop|stand-?up|review|retrospective|hearing|committee|briefing|town hall)"
-    r"(?: call| meeting)?)\b((?: (?:for|of|on)(?: the)?(?:(?:,| and)? (?-i:[A-Z])[\w'’&-]+)+)?)",
-    re.I,
+    r"(?: call| meeting)?)\b((?: (?:for|of|on)(?: the)?(?:(?:,| and)? (?-i:[A-Z])[\w'’&-]+)+)?)"
 )
 _NOT_A_NAME = re.compile(r"(?i)\b(?:i|we|you|it|that|is|are|was|to|be|not|just|what|where|how|why|so|like|my|a|the)\b")
 
@@ -85,7 +83,7 @@ def _occasion(timeline: Timeline) -> str | None:
     """What the recording calls itself, as in "Welcome to the spring planning meeting"."""
     for number in range(*opening(timeline)):
         text = timeline.sentences[number].text
-        match = _OCCASION.search(text) and _OCCASION.search(tidy(text, timeline.language))
+        match = re.search(_OCCASION, text) and re.search(_OCCASION, tidy(text, timeline.language))
         if match and not _NOT_A_NAME.search(match[1]) and len(match[0].split()) > 4:
             return match[1] + match[2]
     return None

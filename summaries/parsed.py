@@ -4,15 +4,12 @@ import re
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from talktree.summaries.languages import wording_of
+from talktree.summaries.tables import Flags, Numbers
 from talktree.summaries.tagging import tag
 from talktree.summaries.wording import Cue
 from talktree.transcript.timeline import Timeline
-
-Numbers = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 
 class Parsed:

@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
-from talktree.summaries.parsed import Flags, Parsed
+from talktree.summaries.parsed import Parsed
+from talktree.summaries.tables import Flags
 
-_ADDRESSED = re.compile(r"(?<![^.,])P(?=,.{0,2}S)|(?<=,)P(?=,\.)")
+_ADDRESSED = re.compile(r"P(?:(?<![^.,]P)(?=,.{0,2}S)|(?<=,P)(?=,\.))")
 _LEAST_SHARE = 1 / 6
 """A name is a person's if it is said to someone at least this often."""
 

@@ -6,43 +6,29 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from talktree.summaries.languages import wording_of
-from talktree.summaries.parsed import Flags, Numbers, Parsed
+from talktree.summaries.parsed import Parsed
 from talktree.summaries.people import people
+from talktree.summaries.tables import (
+    ACTIVITY,
+    DESCRIBED,
+    JOINED,
+    LINKED,
+    MENTION,
+    PAIRED,
+    PHRASE,
+    PLAIN,
+    Flags,
+    Numbers,
+    Table,
+    occurrences,
+)
 from talktree.transcript.terms import frequencies, term_id, terms
 
-Table = NDArray[Any]
 _MOST_WORDS = 6
-PLAIN, DESCRIBED, LINKED, JOINED, PAIRED, ACTIVITY = range(6)
-"""The forms of "pass", "monthly pass", "price of steel", "bikes for students", "time and cost" and "fixing bikes"."""
-PHRASE = np.dtype(
-    [
-        ("terms", "<u4", 4),  # The ids of its content words, then zeros.
-        ("term_counts", "<u2", 4),  # How often the recording has each of them.
-        ("rarity", "<f2", 4),  # From 0 for everyday words to 1 for words that general use hardly knows.
-        ("count", "<u4"),
-        ("form", "u1"),
-        ("proper", "?"),
-        ("vague", "?"),  # It holds a word that names no topic alone.
-        ("plural", "?"),
-        ("abstract", "?"),
-        ("article", "?"),  # It is mostly said with one.
-    ]
-)
-MENTION = np.dtype(
-    [
-        ("phrase", "<u4"),
-        ("sentence", "<u4"),
-        ("whole", "?"),  # It is all of a noun phrase, rather than a part of one.
-        ("announced", "?"),
-        ("subject", "?"),  # It opens a clause.
-        ("defined", "?"),
-    ]
-)
-_NOUN_PHRASE = re.compile(r"(?:J|(?<=[DJA])[EG])*([NP]+(?:(?<=P)#(?![NP#]))?)")
-_NAME = re.compile(r"(?<=N)P+(?![NP])|(?<!P)P+(?=N)")
+_NOUN_PHRASE = re.compile(r"(?=[JEGNP])(?:J|(?<=[DJA])[EG])*([NP]+(?:(?<=P)#(?![NP#]))?)")
+_NAME = re.compile(r"P(?:(?<=NP)P*+(?!N)|(?<!PP)P*(?=N))")
 _ABSTRACT = re.compile(r"(?:ion|ment|ing|ity|ance|ence|acy|ness|ship|ics|ure|ogy|ung|keit|heit|dad)s?$")
 _RAREST = 3e-7
 
@@ -143,11 +129,6 @@ def _table(parsed: Parsed, words: dict[str, Table], places: Numbers, inside: Fla
     heads = places.max(axis=1, initial=0)
     table["plural"], table["abstract"] = words["plural"][heads], words["abstract"][heads]
     return table
-
-
-def occurrences(wanted: Table, among: Table) -> Numbers:
-    ordered = np.sort(among)
-    return np.searchsorted(ordered, wanted, "right") - np.searchsorted(ordered, wanted)
 
 
 def _columns(rows: list[tuple[int, ...]], width: int) -> Numbers:

@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from talktree.summaries.parsed import Numbers
-from talktree.summaries.phrases import Table
 from talktree.summaries.reading import Reading
+from talktree.summaries.tables import Numbers, Table
 from talktree.summaries.tidy import attributed
 from talktree.summaries.types import Point
 from talktree.transcript.timeline import Span, Timeline, unit

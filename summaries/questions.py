@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from talktree.summaries.languages import wording_of
-from talktree.summaries.phrases import Table
 from talktree.summaries.reading import Reading, reading_of
+from talktree.summaries.tables import Table
 from talktree.summaries.tidy import attributed, tidy
 from talktree.summaries.topics import Topic, keywords, ranked
 from talktree.summaries.types import Candidate, Question

@@ -21,7 +21,8 @@ from talktree.transcript.terms import frequencies, stop_words
 from talktree.transcript.words import CJK
 
 _TOKEN = re.compile(
-    r"\w+(?:[-./&]\w+|(?<=n)'t|(?<=\d),\d+|'(?!(?:s|m|re|ve|ll|d)\b)\w+)*\+*|'(?:s|m|re|ve|ll|d)\b|[^ ]"
+    r"[a-zA-Z]++(?= )"  # Most words end here, which saves trying the rest.
+    r"|\w+(?:[-./&]\w+|(?<=n)'t|(?<=\d),\d+|'(?!(?:s|m|re|ve|ll|d)\b)\w+)*\+*|'(?:s|m|re|ve|ll|d)\b|[^ ]"
 )
 _KANJI_OR_KANA = re.compile(f"[\u30a0-\u30ff]+|[\u3040-\u309f]+|[{CJK}]+?(?=[\u3040-\u30ff]|[^{CJK}]|$)|[^{CJK}]+")
 _CLOSED = {
@@ -44,13 +45,19 @@ _PENN |= {"VBD": "E", "VB": "V", "VBP": "V", "VBZ": "V", "IN": "I", "CC": "C", "
 _PENN |= {"WDT": "W", "WP": "W", "WRB": "W", "DT": "D", "FW": "N"}
 _JIEBA = {"n": "N", "vn": "N", "nz": "P", "nt": "P", "ns": "P", "nr": "N", "l": "N", "eng": "P", "v": "V", "b": "J"}
 # Until the context has been read: "n" and "s" are a noun and a plural that can be verbs; "v" and "z" the reverse.
+# Each rule is a class, what comes before it, what comes after it, and the class that it then is.
 _IN_CONTEXT = [
-    (re.compile(pattern), tag)
-    for pattern, tag in [
-        (r"(?<=[SMT])n|(?<=[SMT]R)n|(?<=[UW])s|(?<=UR)s|(?<=[^DJ]U)n", "V"),
-        (r"(?<![DJOY])[ns](?=D)|(?<=[.,C])n(?=[US])", "V"),
-        (r"(?<=[DJOY])[vz]|(?<=[NPn])v(?![DUSJRWT])|(?<=I)[vz](?![DU])", "N"),
-        (r"(?<=[DJOY])G(?![DU])(?![NPns])|(?<=[NPn])G(?=[.,BMC])", "N"),
+    (re.compile(f"[{tags}](?:{'|'.join(f'(?<={lead}.)' for lead in before.split())})(?={after})"), settled)
+    for tags, before, after, settled in [
+        ("n", "[SMT] [SMT]R [^DJ]U", "", "V"),
+        ("s", "[UW] UR", "", "V"),
+        ("ns", "[^DJOY]", "D", "V"),
+        ("n", "[.,C]", "[US]", "V"),
+        ("vz", "[DJOY]", "", "N"),
+        ("v", "[NPn]", "[^DUSJRWT#]", "N"),
+        ("vz", "I", "[^DU]", "N"),
+        ("G", "[DJOY]", "[^DUNPns]", "N"),
+        ("G", "[NPn]", "[.,BMC]", "N"),
     ]
 ]
 _SETTLED = str.maketrans("nsvz", "NNVV")
@@ -98,7 +105,7 @@ def _recased(words: list[str], language: str) -> list[str]:
 def _lexicon() -> dict[str, str]:
     """Each English word's commonest Penn tag. The file is read directly, as importing textblob takes seconds."""
     text = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt"))).read_text("utf-8")
-    return dict(re.findall(r"^([a-z]\S*) ([A-Z]+)", text, re.M))
+    return dict(re.findall(r"\n([a-z]\S*) ([A-Z]+)", text))
 
 
 _CLOSED_CLASS = {word: tag for tag, words in _CLOSED.items() for word in words.split()}
@@ -144,7 +151,7 @@ def _guess(word: str) -> str:
 
 
 def _in_context(tags: str, words: list[str]) -> str:
-    tags = re.sub(r"(?<=[NPns])B", lambda match: "Y" if words[match.start()] == "'s" else "B", tags)
+    tags = re.sub("B(?<=[NPns]B)", lambda match: "Y" if words[match.start()] == "'s" else "B", tags)
     for pattern, settled in _IN_CONTEXT:
         tags = pattern.sub(settled, tags)
     return tags.translate(_SETTLED)

@@ -2,28 +2,33 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from talktree.summaries.languages import wording_of
 from talktree.transcript.timeline import Timeline
-from talktree.transcript.words import CJK, WORD
+from talktree.transcript.words import WORD
 
 SOUND = re.compile(
     r"\[[^\]\n]{0,30}\]|<[a-z_ ]{1,20}>|\( [^)\n]{1,40} \):?|（[^\W\d_a-zA-Z]{1,8}[声乐]）|>>|♪"
     r"|\((?i:[\w' ]{0,20}(?:laugh|applau|music|audible|crosstalk|whoosh|sigh|cough|chuckl|silence|noise)[\w ]{0,20})\)"
 )
 _SPELLED = re.compile(r"\b(?:[A-Z]_){2,}")
-_LOOSE = re.compile(rf" (?=[,.?!;:%](?: |$)|['’](?:s|m|re|ve|ll|d)\b)|(?<=[{CJK}，。]) (?=[{CJK}])")
+_UNSPACED = r"[^\x00-\u2fff\uac00-\ud7ff]"
+_LOOSE = re.compile(rf" (?:(?=[,.?!;:%](?: |$)|['’](?:s|m|re|ve|ll|d)\b)|(?<={_UNSPACED} )(?={_UNSPACED}))")
 _BROKEN_OFF = re.compile(r"(?<![\w-])([^\W\d]+)- (?=(?i:\1))|(?<![\w'’.-])([b-hj-z]|th|wh|sh) (?=\2)")
 _STUTTER = re.compile(
     r"(?<![\w'’-])([^\W\d][\w'’]*+(?: [^\W\d][\w'’]*+){0,3})(?:(?:,| -|-|\.\.\.)? \1(?![\w'’-]))+", re.I
 )
+_PAUSES = str.maketrans(",.?!;:-", " " * 7)
 _STRAY = re.compile(r"^\" (?=[^\"]*$)|^[\s,;:.…，、–—-]+(?![\d])|[\s,;:，、–—-]+(?=[.?!。？！]*$)|,(?=,)")
 
 
 def tidy(text: str, language: str) -> str:
     """A spoken sentence without its fillers and stutters, for display."""
     clean = _SPELLED.sub(lambda letters: letters[0].replace("_", ""), without_fillers(text, language))
-    clean = _STUTTER.sub(lambda match: _once(match, language), _BROKEN_OFF.sub("", clean))
+    clean = _BROKEN_OFF.sub("", clean)
+    if _may_stutter(clean):
+        clean = _STUTTER.sub(lambda match: _once(match, language), clean)
     clean = _STRAY.sub("", _patterns(language)[1].sub("", _STRAY.sub("", clean)))
     return capitalised(clean) if WORD.search(clean) else text.strip()
 
@@ -44,6 +49,12 @@ def attributed(timeline: Timeline, number: int) -> str:
 def capitalised(text: str) -> str:
     """`text` with a capital first letter, unless its first word has a casing of its own, as "iPhone" has."""
     return text[0].upper() + text[1:] if text.partition(" ")[0].partition("-")[0].islower() else text
+
+
+def _may_stutter(text: str) -> bool:
+    """A quick look for a word said twice in a row, or two said twice."""
+    pairs = list(pairwise(text.lower().translate(_PAUSES).split()))
+    return len(set(pairs)) < len(pairs) or any(first == second for first, second in pairs)
 
 
 def _once(match: re.Match[str], language: str) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 
 from talktree.summaries.languages import wording_of
-from talktree.summaries.phrases import DESCRIBED
 from talktree.summaries.questions import opening_question
 from talktree.summaries.reading import Reading
+from talktree.summaries.tables import DESCRIBED
 from talktree.summaries.tidy import capitalised, tidy
 from talktree.summaries.topics import Topic, distinct, topics
 from talktree.transcript.timeline import Span, Timeline

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from talktree.summaries import phrases
-from talktree.summaries.phrases import Table, occurrences
+from talktree.summaries import tables
 from talktree.summaries.reading import Reading
+from talktree.summaries.tables import Table, occurrences
 from talktree.transcript.timeline import Span, Timeline
 
 WEIGHTS = Path(__file__).with_name("topics.json")
@@ -45,7 +45,7 @@ def keywords(reading: Reading, span: Span) -> tuple[Table, Table, Table]:
     sizes, rarity = (found["terms"] > 0).sum(axis=1), found["rarity"].astype(np.float64)
     uses = np.log1p(found["term_counts"].astype(np.float64)).sum(axis=1) / np.maximum(sizes, 1)
     scores = np.log(counts) + 0.3 * uses + 2.2 * rarity.max(axis=1) + 1.2 * (sizes > 1) - 1.0 * (found["count"] == 1)
-    kept = (found["form"] <= phrases.LINKED) & (sizes > 0)
+    kept = (found["form"] <= tables.LINKED) & (sizes > 0)
     return ids[kept], counts[kept], scores[kept]
 
 
@@ -117,11 +117,11 @@ def _of_words(timeline: Timeline, found: Table, span: Span) -> dict[str, Table]:
 
 def _of_form(found: Table) -> dict[str, Table]:
     forms = {
-        "described": phrases.DESCRIBED,
-        "linked": phrases.LINKED,
-        "joined": phrases.JOINED,
-        "paired": phrases.PAIRED,
-        "activity": phrases.ACTIVITY,
+        "described": tables.DESCRIBED,
+        "linked": tables.LINKED,
+        "joined": tables.JOINED,
+        "paired": tables.PAIRED,
+        "activity": tables.ACTIVITY,
     }
     traits = {name: found[name] for name in ("proper", "vague", "plural", "abstract")}
     return traits | {name: found["form"] == form for name, form in forms.items()}

@@ -57,6 +57,8 @@ class Wording:
     unsure: Cue = NEVER
     gist: Cue = NEVER
     """Marks a sentence that states a result, a reason or a purpose."""
+    outcomes: frozenset[str] = frozenset()
+    """Words that report what was settled."""
     announcement: Cue = NEVER
     """Is followed by the name of a topic."""
     introduction: Cue = NEVER
