@@ -94,23 +94,23 @@ def notes(recording: Recording, chapters: Sequence[Chapter], quotes: Mapping[int
     """Markdown: each chapter's points, each with the quote of its line unless that says the same."""
     facts = [str(recording.date or ""), clock(recording.duration) if recording.duration else ""]
     blocks = [
-        f"# {_plain(recording.title)}",
+        f"# {plain(recording.title)}",
         " · ".join(filter(None, facts)),
-        _plain(recording.synopsis),
-        f"Keywords: {_plain(', '.join(recording.keywords))}" if recording.keywords else "",
+        plain(recording.synopsis),
+        f"Keywords: {plain(', '.join(recording.keywords))}" if recording.keywords else "",
     ]
     for number, chapter in enumerate(chapters, 1):
         points = "\n".join(_point(recording, point, quotes.get(point.line)) for point in chapter.points)
-        blocks.append(f"## {number}. {_plain(chapter.title)}{_moment(recording, chapter.start)}")
-        blocks.append(points or _plain(chapter.summary or ""))
+        blocks.append(f"## {number}. {plain(chapter.title)}{_moment(recording, chapter.start)}")
+        blocks.append(points or plain(chapter.summary or ""))
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _point(recording: Recording, point: Point, said: Quote | None) -> str:
-    line = f"- {_plain(point.text)}{_moment(recording, point.start)}"
+    line = f"- {plain(point.text)}{_moment(recording, point.start)}"
     if said is None:
         return line
-    return f"{line}\n  > {_plain(said.text)}" + (f" — {_plain(said.speaker)}" if said.speaker else "")
+    return f"{line}\n  > {plain(said.text)}" + (f" — {plain(said.speaker)}" if said.speaker else "")
 
 
 def _moment(recording: Recording, start: float | None) -> str:
@@ -121,7 +121,7 @@ def _moment(recording: Recording, start: float | None) -> str:
     return f" ([{clock(start)}]({quote(moment_url(recording.url, start), safe=':/?#&=%+@,;')}))"
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Text that Markdown shows as it is."""
     return _MARKUP.sub(r"\\\g<0>", _one_line(text))
 

@@ -16,8 +16,8 @@ from talktree.transcript.timeline import Span
 
 _STEP = 2.7
 """About how many times as many chapters a depth has as the one above."""
-_FINEST_WORDS = 100
-"""No depth past the natural one has chapters that are shorter than this on average."""
+_NEAR_COUNTS = 1.5
+"""Two depths whose counts differ by less than this factor are no useful step apart."""
 _SECTION_SLACK = 1.5
 _ID = re.compile(r"c(\d{1,12})-(\d{1,12})")
 
@@ -35,7 +35,9 @@ class Outline:
     def of(cls, strongest: Iterable[int], natural: int, offsets: NDArray[np.int64]) -> "Outline":
         """From a method's boundaries, strongest first, and the number of chapters that it finds natural."""
         words = tuple(offsets.tolist())
-        counts = _depth_counts(natural, finest=min(words[-1] // _FINEST_WORDS, len(words) - 1))
+        # The finest chapters last about a minute, or half of one where that leaves only a few.
+        finest = max(words[-1] // 150, min(words[-1] // 70, 16))
+        counts = _depth_counts(natural, min(finest, len(words) - 1))
         ranking = Ranking(completed(strongest, words), counts, counts.index(natural))
         return cls(words, ranking, ranking)
 
@@ -121,6 +123,19 @@ class Outline:
 
     def title(self, span: Span) -> str | None:
         return self.titles.get(span)
+
+    def view_of(self, span: Span) -> list[Span]:
+        """Chapters of the whole among which `span` is one: the natural ones if it can be, else a depth's."""
+        counts = [self.counts[self.natural_depth], *self.counts, int(self.shown.needs[list(span)].max())]
+        return next(view for count in counts if span in (view := self.cut(count=count)))
+
+    def keeping(self, count: int) -> "Outline":
+        """With `count` chapters as the natural ones, as a person who edits these expects to see them again."""
+        count = len(self.cut(count=count))
+        # A depth gives way to a count that is close to its own, unless it may hold edits.
+        stays = (c for c in self.counts if c == 1 or self.edited or max(c / count, count / c) >= _NEAR_COUNTS)
+        counts = self.counts if count in self.counts else sorted([*stays, count])
+        return replace(self, shown=Ranking(self.shown.order, tuple(counts), counts.index(count)))
 
     def rename(self, span: Span, title: str) -> "Outline":
         """An empty title gives the chapter its automatic one again."""
