@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from heapq import merge
 from itertools import accumulate, groupby
 
+from talktree.transcript.timing import with_spans
 from talktree.transcript.types import Sentence, Transcript, Utterance, Word
 from talktree.transcript.words import WORD, count_words
 
@@ -22,7 +23,7 @@ _CLAUSE_OPENERS = {"and", "but", "so", "because", "okay", "now", "then", "well",
 
 def split_sentences(transcript: Transcript) -> list[Sentence]:
     """The timeline of a transcript: every word once and in order, with screen actions between sentences."""
-    spoken = [sentence for run in _runs(transcript.utterances) for sentence in run.sentences()]
+    spoken = [sentence for run in _runs(with_spans(transcript.utterances)) for sentence in run.sentences()]
     if not transcript.actions:
         return spoken
     starts = list(accumulate((sentence.start or 0.0 for sentence in spoken), max))

@@ -19,7 +19,12 @@ _DATES = [
         rf"{_DAY}\.(?P<month>\d\d?)\.{_YEAR}",
     )
 ]
-_ZOOM = re.compile(r"GMT(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)\d\d_Recording")
+# What tools and devices call a file when nobody names it.
+_UNNAMED = re.compile(
+    r"(?i)(?:[\da-f]{8}(?:-?[\da-f]{4}){2,}|[\W_\d]|(?:meeting[ _](?=[a-z]))?(?:transcript(?:ion|s)?|captions?"
+    r"|subtitles?|recording|audio|video|voice|memo|screen|new|untitled|output|download|export|file|copy|only|saved"
+    r"|closed|zoom|whatsapp|img|vid|mov|rec|pxl|gmt|utc|at|am|pm|t)(?![a-z]))*+"
+)
 _ADDED_BY_TOOLS = re.compile(
     r"-\d{8}(?:_\d{6}(?:UTC)?)?(?=-|$)|[-_ ]+Meeting (?:Recording|Transcript)$|\s[-–]\s(?:Transcript|Recording)$"
     r"|\s\(\d{4}[-_]\d\d[-_]\d\d[^()]*\)|\s\[[\w-]{11}\]$|_otter[._]ai$|^GMT\d{8}-\d{6}_|^Transcript(?::| of| -) "
@@ -38,9 +43,11 @@ def date_in(text: str) -> datetime.date | None:
     return None
 
 
+def says_nothing(name: str) -> bool:
+    return _UNNAMED.fullmatch(name) is not None
+
+
 def tidy_title(text: str) -> str:
     """`text` without the stamps that Zoom, Teams, Meet, Otter and yt-dlp add to a meeting's name."""
     text = " ".join(text.split())
-    if zoom := _ZOOM.fullmatch(text):
-        return "Zoom meeting {}-{}-{} {}:{} GMT".format(*zoom.groups())
     return _ADDED_BY_TOOLS.sub("", text).strip() or text

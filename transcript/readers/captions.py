@@ -39,6 +39,11 @@ def utterances_of(cues: Sequence[Cue]) -> list[Utterance]:
     return [utterance for utterance in carry_speakers(list(utterances)) if utterance.text]
 
 
+def escape(text: str) -> str:
+    """`text` as a cue in which nothing is markup."""
+    return html.escape(text, quote=False).replace("{\\", "&#123;\\")
+
+
 def _unescape(text: str) -> str:
     return _ENTITY.sub(lambda match: html.unescape(match[0]), text)
 
@@ -119,10 +124,7 @@ def _by_label(cues: list[Cue]) -> list[Cue]:
             if label in speakers or (label and line[0] == "-" and looks_named(label)):
                 if parts[-1].lines:
                     parts.append(Cue(cue.start, cue.end, []))
-                parts[-1].speaker, line = (
-                    label,
-                    rest.replace("&", "&amp;").replace("<", "&lt;") if "&" in line else rest,
-                )
+                parts[-1].speaker, line = label, escape(rest) if "&" in line else rest
             parts[-1].lines.append(line)
     return parts
 

@@ -15,8 +15,10 @@ from talktree.transcript.words import count_words
 
 _ENDED = re.compile(rf"(?:Meeting|Transcription) ended after ({STAMP})")
 _NOT_SPEECH = re.compile(
-    rf"{_ENDED.pattern}.{{0,4}}|This (?:editable )?transcript was (?:computer )?generated.*|Transcribed by (?:https?://)?\S+"
-    r"|.{1,80} (?:started|stopped) transcription|.{1,60} (?:joined|left) the meeting|AI-generated content may be incorrect\.?"
+    rf"{_ENDED.pattern}.{{0,4}}|This (?:editable )?transcript was (?:computer )?generated.*"
+    r"|Transcribed by (?:https?://)?\S+"
+    r"|[^:]{1,80} (?:started|stopped) transcription|[^:]{1,60} (?:joined|left) the meeting"
+    r"|AI-generated content may be incorrect\.?"
     r"|[-*_=]{3,}|```\w*|!\[.*\]\(.*\)|<!--.*-->|Page \d+(?: of \d+)?|\[?(?i:end of (?:transcript|recording))\]?"
 )
 _TRANSCRIPT_HEADING = re.compile(r"(?i)\W*(?:full |meeting )?transcript(?:ion)?:?")
@@ -89,10 +91,12 @@ def _with_real_times(lines: list[Line]) -> list[Line]:
     forms = Counter(form(line) for line in lines if line.start is not None)
     labelled = sum(line.label is not None for line in lines)
     few = forms.total() < 0.3 * labelled
+    markers = not few or 2 * sum(map(_is_time, lines)) >= forms.total()
     kept = []
     for line in lines:
-        rare = forms[form(line)] < max(min(2, len(lines) / 3), 0.1 * forms.total(), 0.02 * len(lines))
-        if line.start is None or _is_time(line) or not (few or (rare and not line.marked)):
+        least = 1 if line is lines[0] and len(lines) < 4 else 2
+        rare = forms[form(line)] < max(least, 0.1 * forms.total(), 0.02 * len(lines))
+        if line.start is None or (markers and _is_time(line)) or not (few or (rare and not line.marked)):
             kept.append(line)
         elif line.marked:
             kept.append(
@@ -127,7 +131,7 @@ def _with_name_lines(lines: list[Line]) -> list[Line]:
         recurring = alone
     else:
         recurring = set()
-    found = []
+    found: list[Line] = []
     for before, line, after in zip([None, *lines], lines, [*lines[1:], None], strict=False):
         name = bare(line)
         by_time = line.start is not None or any(other and _is_time(other) for other in (before, after))

@@ -9,7 +9,7 @@ from talktree.transcript.limits import MOST_MARKUP_BYTES, MOST_TRANSCRIPT_BYTES,
 from talktree.transcript.opening import reading
 from talktree.transcript.readers.documents import read_document
 from talktree.transcript.readers.services import is_json, read_json
-from talktree.transcript.readers.styled import read_ass, read_xml
+from talktree.transcript.readers.styled import read_ass, read_podcast_html, read_xml
 from talktree.transcript.readers.subtitles import is_subtitles, read_subtitles
 from talktree.transcript.readers.tables import read_table
 from talktree.transcript.readers.tidy import CONTROL, tidy
@@ -67,7 +67,8 @@ def _parse(text: str, suffix: str) -> Transcript:
     if len(text) > MOST_WORDS:
         check_words(sum(1 for _ in islice(_SURELY_SPOKEN.finditer(text), MOST_WORDS + 1)))
     if _XML.match(text) and (suffix not in (".md", ".markdown") or text.startswith("<?xml")):
-        return tidy(read_xml(text))
+        lines = read_podcast_html(text)
+        return tidy(read_document(lines) if lines else read_xml(text))
     if _ASS.search(text, 0, 2000):
         return tidy(read_ass(text))
     if is_subtitles(text):

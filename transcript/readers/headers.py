@@ -13,8 +13,8 @@ from talktree.transcript.types import Transcript
 _FRONT_MATTER = re.compile(r"---\n([\w-]+:.{0,20000}?)\n---\n", re.DOTALL)
 _PEOPLE = ("attendees", "participants", "speakers", "present", "guests", "hosts", "invited")
 _WHEN = re.compile(
-    r"(?i)\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b|\w+\.? \d\d?\w{0,2}, \d{4}|\d\d? \w+ \d{4}"
-    r"|(?<![a-z])(?:[ap]m|at|gmt|utc)\b"
+    r"(?i)\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b|\w+\.? \d\d?\w{0,2}, \d{4}"
+    r"|\d\d? \w+ \d{4}|(?<![a-z])(?:[ap]m|at|gmt|utc)\b"
 )
 _NO_TITLE = re.compile(
     r"(?i)(?:meeting |full |audio )?(?:transcript|transcription|notes|file|summary keywords)|[a-z]{3}-[a-z]{4}-[a-z]{3}"
@@ -34,7 +34,7 @@ def split_front_matter(text: str) -> tuple[list[str], str]:
     lines = []
     for name, value in fields.items() if isinstance(fields, dict) else ():
         values = [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
-        if (name := {"media": "url", "youtube": "url", "video": "url"}.get(name, name)) in HEADER_FIELDS:
+        if (name := "url" if name in ("media", "youtube", "video") else name) in HEADER_FIELDS:
             lines.append(f"{name}: {'; '.join(values)}")
     return lines, text[match.end() :]
 

@@ -16,6 +16,7 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\s[-–—|/@]\s.*")
 _NUMBERED = re.compile(
     r"(?:speaker|spk|sprecher|participant|person|guest|voice|channel|s|p)[ _#-]?(?:\d+|[a-z]\b)", re.I
 )
+_PHONE = re.compile(r"\+?\d[\d*() -]{8,18}")
 _PARTICLES = frozenset("and & of the de del della di da dos du van von der den ter la le el al bin ibn y".split())
 HEADER_FIELDS = frozenset(
     "title date time duration length location venue subject topic meeting attendees participants speakers present "
@@ -55,6 +56,8 @@ def could_name(label: str) -> bool:
 def looks_named(label: str) -> bool:
     """Whether `label` is written as names are, and is no heading such as "Note" or "Action Items"."""
     words = _name_words(label)
+    if _PHONE.fullmatch(label):
+        return True
     if _NUMBERED.match(label):
         return len(words) <= 3
     return (
@@ -80,8 +83,8 @@ def speakers_among(labels: Sequence[str | None]) -> set[str]:
         # Nearly every line has one, so "pk910" is a speaker too. A phrase has to recur.
         return named | {label for label in plausible if counts[label] > 1 or len(_name_words(label)) <= 2}
     recurring = {label for label in named if counts[label] > 1 or _NUMBERED.match(label)}
-    opens = next((label for label in labels[:1] if label in named), None) is not None
-    if len(recurring) > 1 or (opens and (len(named) > 1 or recurring or labels[0].istitle())):  # type: ignore[union-attr]
+    first = labels[0] or ""
+    if len(recurring) > 1 or (first in named and (len(named) > 1 or recurring or first.istitle())):
         return named | {label for label in plausible if counts[label] > 2 and len(_name_words(label)) == 1}
     return set()
 

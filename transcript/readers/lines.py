@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 from talktree.transcript.readers.labels import could_name, split_label
 from talktree.transcript.readers.times import SPELLED, STAMP, seconds
+from talktree.transcript.titles import date_in
 
+_POINT = rf"(?:{STAMP}|\d+\.\d+s)"
 # Teams' panel gives a time twice, as in "22 minutes 42 seconds22:42".
-_TIME = rf"(?:(?P<stamp>{STAMP})(?: ?(?:-->|[-–]) ?(?P<until>{STAMP}))?|(?P<spelled>{SPELLED})(?:{STAMP})?)"
+_TIME = rf"(?:(?P<stamp>{_POINT})(?: ?(?:--?>|[-–]) ?(?P<until>{_POINT}))?|(?P<spelled>{SPELLED})(?:{STAMP})?)"
 _LEADING = re.compile(rf"(?P<open>[\[(])?{_TIME}(?(open)[\])]:?|(?=\s|$))(?:\s+[-–—|]\s)?\s*")
 _NAME = r"(?P<name>\S.{0,80}?)"
 _AFTER_NAME = [
     re.compile(rf"{_NAME}(?P<gap>:?\s*)[\[(]{_TIME}[\])]:?\s*"),
     re.compile(rf"{_NAME}(?P<gap>:\s+|\s+[-–—|•]\s+|\s+){_TIME}(?::\s+|:?$)"),
 ]
-_HAS_TIME = re.compile(r"\d:\d|\d (?:hour|minute|second)")
+_HAS_TIME = re.compile(r"\d:\d|\.\d+s|\d (?:hour|minute|second)")
 _EMPHASIS = re.compile(r"\*\*|(?<!\w)__|__(?!\w)|</?(?:b|strong|em|i)>|^(?:>(?!>)|[-*•]) +")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\((?:https?://|#)[^()\s]*\)")
 _ESCAPE = re.compile(r"\\([\[\]()*_#.!<>-])")
@@ -48,13 +50,14 @@ def _parts(line: str) -> Line:
     if _HAS_TIME.search(line, 0, 110):
         if (time := _LEADING.match(line)) and not (time["spelled"] and line[time.end() :]):
             rest = line[time.end() :]
-            label, text = split_label(rest)
+            label, text = split_label(rest.replace(" | ", ": ", 1) if "|" in time[0] else rest)
             return Line(line, text, label, *_times(time), marked=bool(time["open"] or not rest), unlabelled=rest)
         for form in _AFTER_NAME:
             if (
                 (time := form.match(line))
                 and could_name(name := re.sub(r"^\[([^\]]*)\]$", r"\1", time["name"]))
                 and ": " not in name
+                and not date_in(name)
             ):
                 marked = time["gap"] != " " or time["name"] != name or form is _AFTER_NAME[0]
                 return Line(line, line[time.end() :], name, *_times(time), marked=marked, unlabelled=line)

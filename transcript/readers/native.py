@@ -35,7 +35,8 @@ def read_native(data: dict[str, Any]) -> Transcript:
         raise InputError(f"Correct {'.'.join(map(str, first['loc']))} in it: {first['msg']}.") from None
     times = [action.start for action in transcript.actions]
     for utterance in transcript.utterances:
-        times += [t for part in (utterance, *utterance.words) for t in (part.start, part.end) if t is not None]
+        spans = [(utterance.start, utterance.end), *((word.start, word.end) for word in utterance.words)]
+        times += [time for span in spans for time in span if time is not None]
     if not all(0 <= time < math.inf for time in times):
         raise InputError("Correct its times: each is a number of seconds from 0.")
     if transcript.url is not None:

@@ -1,6 +1,7 @@
 """Rows with named fields, from JSON or a table, whatever a tool calls its text, times and speaker."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from statistics import median
@@ -21,8 +22,8 @@ _NAMES = {
     "time offset",
     "end": "end endtime endoffset endts stop stoptime finish timecodeout out to",
     "duration": "duration dur",
-    "speaker": "speakername voice speaker speakerlabel speakerid speakertag spk participant participantrole participantid "
-    "who person character actor name author role channel",
+    "speaker": "speakername voice speaker speakerlabel speakerid speakertag spk participant participantrole "
+    "participantid who person character actor name author role channel",
 }
 _UNIT = re.compile(r"(?<=..)(?:in)?(ms|millis|milliseconds|sec|secs|seconds)$")
 _RANGE = re.compile(rf"\[?({STAMP}) ?(?:-->|[-–]) ?({STAMP})\]?")
@@ -89,6 +90,15 @@ def read_records(records: Sequence[Record], fields: Fields) -> list[Utterance]:
     if any(row.speaker or row.words for row in rows):
         return carry_speakers(rows)
     return utterances_of([Cue(row.start, row.end, row.text.split("\n")) for row in rows])
+
+
+def nest_words(segments: Sequence[Record], words: Sequence[Record]) -> list[Record]:
+    """OpenAI lists the words beside the segments. This puts each within the segment that holds its middle."""
+    starts = [segment["start"] for segment in segments]
+    within: list[list[Record]] = [[] for _ in segments]
+    for word in words:
+        within[max(0, bisect_right(starts, (word["start"] + word["end"]) / 2) - 1)].append(word)
+    return [{**segment, "words": segment.get("words") or own} for segment, own in zip(segments, within, strict=True)]
 
 
 def _nested(record: Record) -> list[Record]:

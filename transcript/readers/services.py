@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 import orjson
 
 from talktree.errors import InputError
 from talktree.transcript.readers.native import read_native
-from talktree.transcript.readers.records import Fields, Record, join_words, read_records, read_rows
+from talktree.transcript.readers.records import Fields, Record, join_words, nest_words, read_records, read_rows
 from talktree.transcript.readers.tidy import tidy
 from talktree.transcript.titles import date_in
 from talktree.transcript.types import Transcript, Utterance
@@ -68,6 +69,9 @@ def _utterances(data: Any) -> list[Utterance] | None:
     for (key, telltale), read in _SERVICES.items():
         if telltale in _first(data, key):
             return read(data)
+    if "word" in _first(data, "words") and "start" in _first(data, "segments"):
+        with suppress(KeyError, TypeError):  # Words that lack times are no reason to refuse the segments.
+            return _utterances(nest_words(data["segments"], data["words"]))
     found = next(filter(None, (_utterances(data[key]) for key in _LISTS if key in data)), None)
     if found is None and isinstance(data.get("text"), str) and data.keys() <= _BESIDE_TEXT:
         return [Utterance(None, data["text"])]
@@ -107,6 +111,13 @@ def _deepgram(data: Record) -> list[Utterance]:
             for number, words in enumerate(channels)
         ]
     return _by_turn(channels)
+
+
+def _google(data: Record) -> list[Utterance]:
+    heard = [result["alternatives"][0] for result in data["results"] if result.get("alternatives")]
+    if Fields.of(last := heard[-1].get("words", [])).speaker:  # With speakers, the last result has every word again.
+        return _by_turn([last] if "speakerTag" in last[0] else (part.get("words", []) for part in heard))
+    return read_records(heard, Fields.of(heard))
 
 
 def _by_turn(channels: Iterable[list[Record]]) -> list[Utterance]:
@@ -165,6 +176,7 @@ def _first(data: Record, key: str) -> Record:
 _SERVICES: dict[tuple[str, str], Callable[[Record], list[Utterance]]] = {
     ("items", "alternatives"): _aws,
     ("channels", "alternatives"): _deepgram,
+    ("results", "alternatives"): _google,
     ("transcription", "offsets"): _whisper_cpp,
     ("events", "tStartMs"): _youtube,
 }

@@ -1,5 +1,6 @@
 """Subtitles with styles: ASS and SSA, TTML, and YouTube's XML."""
 
+import html
 import re
 from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element, ParseError
@@ -9,20 +10,38 @@ from talktree.transcript.readers.captions import Cue, utterances_of
 from talktree.transcript.readers.times import seconds
 from talktree.transcript.types import Transcript
 
+_PODCAST_PART = re.compile(r"<(cite|time|p)>((?:[^<]|<(?!/?(?:cite|time|p)>))*+)</\1>")
 _COUNTED = re.compile(r"(\d+(?:\.\d+)?)([ft])")
 
 
 def read_ass(text: str) -> Transcript:
     import pysubs2
 
-    try:
-        events = pysubs2.SSAFile.from_string(text, "ass" if re.search(r"(?im)^\[v4\+", text) else "ssa").events
+    kind = "ssa" if re.search(r"(?im)^Dialogue: *Marked", text) else "ass"
+    try:  # The styles are left out, as pysubs2 warns of each flaw in them.
+        events = pysubs2.SSAFile.from_string(re.sub(r"(?m)^Style:.*", "", text), kind).events
     except (pysubs2.Pysubs2Error, ValueError, LookupError) as error:
         raise InputError("Its subtitle lines are damaged. Export it again.") from error
     # A line that is drawn in several layers is there once for each.
     spoken = dict.fromkeys((e.start, e.end, e.plaintext, e.name.strip()) for e in events if e.is_text)
     cues = [Cue(start / 1000, end / 1000, said.split("\n"), name or None) for start, end, said, name in spoken]
     return Transcript(tuple(utterances_of(sorted(cues, key=lambda cue: cue.start or 0))))
+
+
+def read_podcast_html(text: str) -> str | None:
+    """Podcasting 2.0's HTML, as lines of a document."""
+    if "<time>" not in text or "<p>" not in text:
+        return None
+    lines, opening = [], {}
+    for tag, inner in _PODCAST_PART.findall(text):
+        opening[tag] = " ".join(html.unescape(re.sub(r"<[^<>]*>", "", inner)).split())
+        if tag == "p" and "time" in opening:
+            name = opening.get("cite", "").removesuffix(":")
+            lines.append(f"[{opening['time']}] {name and f'{name}: '}{opening['p']}")
+            opening = {}
+        elif tag == "p" and lines:
+            lines.append(opening["p"])
+    return "\n".join(lines) or None
 
 
 def read_xml(text: str) -> Transcript:

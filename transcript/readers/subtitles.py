@@ -10,11 +10,12 @@ from talktree.transcript.readers.times import STAMP, seconds
 from talktree.transcript.types import Transcript
 
 _TIMING = re.compile(
-    rf"^[ \t]*({STAMP})(?:[ \t]*(?:-{{1,3}} ?>|[–—]>|→)[ \t]*({STAMP})(?:[ \t]+[\w-]+:\S+)*|(?:,| [-–] )({STAMP}))[ \t]*$",
+    rf"^[ \t]*({STAMP})(?:[ \t]*(?:-{{1,3}} ?>|[–—]>|→)[ \t]*({STAMP})(?:[ \t]+[\w-]+:\S+)*"
+    rf"|(?:,| [-–] )({STAMP}))[ \t]*$",
     re.MULTILINE,
 )
 _COMMENT = re.compile(r"\n[ \t]*\n(?:NOTE(?=\s)|STYLE(?=\n)|REGION(?=\n))(?:.*\n(?![ \t]*\n))*.*")
-_TITLE = re.compile(r"WEBVTT[ \t]+[-–][ \t]+(?!This file|.*-->)(.{1,150})\n")
+_TITLE = re.compile(r"WEBVTT +[-–] +(?!(?i:this file|generated|created|made by|transcribed)|.*-->)(.{1,150})\n")
 _WEBEX_ID = re.compile(r'\d+ "(.+)" \(\d+\)')
 _UNPADDED = re.compile(r":\d(?!\d)")
 

@@ -1,6 +1,5 @@
 """Transcribe through an OpenAI-compatible server."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 from talktree.errors import ModelError
 from talktree.models.server import RejectedError, Server
 from talktree.settings import Settings
+from talktree.transcript.readers.records import Record, nest_words
 from talktree.transcript.speech.sound import RATE, Sound, as_wav, pieces
 from talktree.transcript.types import Utterance, Word
 
@@ -76,15 +76,11 @@ class RemoteTranscriber:
 
 def _utterances(reply: _Reply, sound: Sound, offset: float) -> Iterator[Utterance]:
     segments = reply.segments or [_Segment(text=reply.text, start=0, end=len(sound) / RATE)]
-    # OpenAI lists the words beside the segments, and other servers within them.
-    beside: list[list[_Word]] = [[] for _ in segments]
-    starts = [segment.start for segment in segments]
-    for word in reply.words or ():
-        beside[max(0, bisect_right(starts, (word.start + word.end) / 2) - 1)].append(word)
-    for segment, loose in zip(segments, beside, strict=True):
-        words = tuple(Word(word.word.strip(), *_moved(word, offset)) for word in segment.words or loose)
-        yield Utterance(None, " ".join(segment.text.split()), *_moved(segment, offset), words)
+    for segment in nest_words(list(map(dict, segments)), list(map(dict, reply.words or ()))):
+        timed = map(dict, segment["words"])
+        words = tuple(Word(word["word"].strip(), *_moved(word, offset)) for word in timed)
+        yield Utterance(None, " ".join(segment["text"].split()), *_moved(segment, offset), words)
 
 
-def _moved(timed: _Word | _Segment, offset: float) -> tuple[float, float]:
-    return round(offset + timed.start, 3), round(offset + timed.end, 3)
+def _moved(timed: Record, offset: float) -> tuple[float, float]:
+    return round(offset + timed["start"], 3), round(offset + timed["end"], 3)

@@ -34,10 +34,10 @@ class VoiceFinder:
 
     def turns(self, sound: Sound, speakers: int | None, done: Callable[[float], None]) -> list[Turn]:
         stretches = []
-        for stretch in self._segmenter.stretches(sound):
+        for stretch in self._segmenter.stretches(sound) if speakers != 1 else ():
             stretches.append(stretch)
             done(0.1 * stretch.window / len(sound))
-        if not stretches or speakers == 1:
+        if not stretches:
             return [Turn(0, len(sound) / RATE, 0)]
         likeness: Likeness
         if self._encoder:
@@ -65,9 +65,8 @@ def with_speakers(utterances: Sequence[Utterance], turns: Sequence[Turn]) -> lis
             parts += _divide(utterance, [next(voices) for _ in utterance.words])
         else:
             seconds = heard(utterance.start, utterance.end)
-            parts.append(
-                (int(seconds.argmax()) if seconds.max() > _CLEAR_MAJORITY * seconds.sum() else None, utterance)
-            )
+            clear = seconds.max() > _CLEAR_MAJORITY * seconds.sum()
+            parts.append((int(seconds.argmax()) if clear else None, utterance))
     order = dict.fromkeys(voice for voice, _ in parts if voice is not None)
     labels: dict[int | None, str] = {voice: f"Speaker {number}" for number, voice in enumerate(order, 1)}
     return [replace(part, speaker=labels.get(voice)) for voice, part in parts]

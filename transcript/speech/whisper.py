@@ -15,8 +15,6 @@ from talktree.transcript.speech.sound import Sound, as_float
 from talktree.transcript.types import Utterance, Word
 
 DEFAULTS = {"cpu": "openai/whisper-small", "cuda": "openai/whisper-large-v3-turbo"}
-# Fed its own earlier text, Whisper can repeat one phrase, or leave out punctuation, for minutes on end.
-OPTIONS: dict[str, Any] = {"word_timestamps": True, "vad_filter": True, "condition_on_previous_text": False}
 _SIZE = re.compile(r"(?:tiny|base|small|medium)(?:\.en)?|large-v[23](?:-turbo)?")
 
 
@@ -24,13 +22,14 @@ def load_whisper(model: str | None) -> Any:
     """On the GPU if there is one that works. A driver without CUDA's libraries only fails once it is used."""
     if ctranslate2.get_cuda_device_count():
         try:
-            whisper = _load(DEFAULTS["cuda"] if model is None else model, "cuda")
+            whisper = _load(model or DEFAULTS["cuda"], "cuda")
             whisper.encode(np.zeros((whisper.model.n_mels, 3000), np.float32))
             return whisper
         except RuntimeError:
             pass
+    model = model or DEFAULTS["cpu"]
     try:
-        return _load(model or DEFAULTS["cpu"], "cpu")
+        return _load(model, "cpu")
     except (RuntimeError, KeyError, ValueError, TypeError) as error:
         problem = " ".join(str(error).split())[:120]
         raise ModelError(f"Can't load {model} as Whisper ({problem}). Check TALKTREE_TRANSCRIPTION_MODEL.") from error
@@ -49,7 +48,13 @@ class LocalTranscriber:
     def hear(self, sound: Sound, offset: float) -> Iterator[Utterance]:
         """What is said in a piece that starts at `offset`. The first piece with speech sets the language."""
         segments, about = self._whisper.transcribe(
-            as_float(sound), language=self.language, language_detection_segments=3, **OPTIONS
+            as_float(sound),
+            language=self.language,
+            language_detection_segments=3,
+            word_timestamps=True,
+            vad_filter=True,
+            beam_size=2,  # Wider beams are slower, and favour the shorter text that has no punctuation.
+            condition_on_previous_text=False,  # Or one slip, such as a repeated phrase, can go on for minutes.
         )
         for segment in segments:
             self.language = about.language
