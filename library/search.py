@@ -1,27 +1,34 @@
 """Search one recording or many: the indexes name the likely ones, and each of those is read sentence by sentence."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from talktree.library.library import Library
-from talktree.library.loaded import Loaded
+from talktree.library.parts import LEVELS, IndexRows
 from talktree.library.shortlist import Shortlist
+from talktree.retrieval.keywords import keywords_of
 from talktree.retrieval.passages import best_passages
 from talktree.retrieval.query import Query, parse, without_names
-from talktree.retrieval.keywords import keywords_of
-from talktree.library.parts import LEVELS, IndexRows
-from talktree.retrieval.reading import Reading, best_quotes, standing
+from talktree.retrieval.reading import Reading
 from talktree.retrieval.signals import Person, Signals, Summaries
 from talktree.speakers.lookup import mentions
 from talktree.transcript.timeline import Span, Timeline
 
-_READ = 6
+_READ = 5
 """How many recordings one search reads."""
-_SUMMARIES = 6
+_KEPT = 3
+_RANK_COST = 0.5
+"""What each place further down the shortlist takes from a recording's odds."""
+_RIVAL, _OUTSIDER = 1.0, 4.0
+"""How far behind the best a recording may be and still be quoted, or still give passages."""
+_MOST_QUOTES = 5
+_MOST_SUMMARIES = 6
 
 
 class Focus(NamedTuple):
@@ -53,40 +60,33 @@ class Findings(NamedTuple):
     found: bool
 
 
+class _Rated(NamedTuple):
+    id: str
+    reading: Reading
+    behind: float
+    """How far its odds lie behind those of the recording that answers best."""
+
+
 def search(library: Library, query: str, scope: Scope, words: int = 1000) -> Findings:
     shortlist = Shortlist(library, scope.recordings)
-    readings: dict[str, Reading] = {}
-    for id in shortlist.likely(query):
-        if reading := _read(library.load(id), query, scope, shortlist):
-            readings[id] = reading
-        if len(readings) == _READ:
-            break
-    return _findings(readings, words)
+    readings = dict(islice(_readings(library, shortlist.likely(query), query, scope, shortlist), _READ))
+    if not readings:
+        return Findings([], [], [], found=False)
+    odds = {id: reading.odds - _RANK_COST * rank for rank, (id, reading) in enumerate(readings.items())}
+    rated = sorted((_Rated(id, readings[id], max(odds.values()) - odds[id]) for id in odds), key=lambda r: r.behind)
+    return _findings([each for each in rated[:_KEPT] if each.behind < _OUTSIDER], words, _bar(len(shortlist.ids)))
 
 
 def sweep(library: Library, query: str, scope: Scope, words: int = 300) -> list[Findings]:
     """The findings of each recording in scope that discusses `query`, best first."""
     shortlist = Shortlist(library, scope.recordings)
-    found = []
-    for id in shortlist.possible(query):
-        reading = _read(library.load(id), query, scope, shortlist)
-        if reading and reading.odds > 0:
-            found.append((reading.odds, _findings({id: reading}, words)))
+    bar = _bar(len(shortlist.ids))
+    found = [
+        (reading.odds, _findings([_Rated(id, reading, 0)], words, bar))
+        for id, reading in _readings(library, shortlist.possible(query), query, scope, shortlist)
+        if reading.answers(bar)
+    ]
     return [findings for _, findings in sorted(found, key=lambda pair: -pair[0])]
-
-
-def _read(loaded: Loaded, question: str, scope: Scope, shortlist: Shortlist) -> Reading | None:
-    allowed = _allowed(loaded, scope.focus.get(loaded.id, Focus()))
-    if not allowed.any():
-        return None
-    query, people = understand(question, loaded.timeline, loaded.names)
-    summaries = summaries_in(loaded.rows)
-    return Reading(Signals(loaded.timeline, summaries, query, shortlist.meanings[loaded.embedder], people, allowed))
-
-
-def summaries_in(rows: IndexRows) -> Summaries:
-    chosen = rows.places[:, 0] == LEVELS.index("summary")
-    return Summaries([Span(*span) for span in rows.places[chosen, 1:].tolist()], rows.vectors[chosen])
 
 
 def understand(question: str, timeline: Timeline, names: Mapping[str, str]) -> tuple[Query, list[Person]]:
@@ -103,32 +103,50 @@ def understand(question: str, timeline: Timeline, names: Mapping[str, str]) -> t
     return query, people
 
 
-def _allowed(loaded: Loaded, focus: Focus) -> NDArray[np.bool_]:
-    allowed = np.zeros(len(loaded.timeline), bool)
-    allowed[slice(*(focus.span or loaded.timeline.whole))] = True
+def summaries_in(rows: IndexRows) -> Summaries:
+    chosen = rows.places[:, 0] == LEVELS.index("summary")
+    return Summaries([Span(*span) for span in rows.places[chosen, 1:].tolist()], rows.vectors[chosen])
+
+
+def _bar(recordings: int) -> float:
+    """The odds that an answer needs. The more recordings, the likelier that one of them seems to answer by chance."""
+    return min(0.5 * math.log(max(recordings, 1)), 2.0)
+
+
+def _readings(
+    library: Library, ids: Iterable[str], question: str, scope: Scope, shortlist: Shortlist
+) -> Iterator[tuple[str, Reading]]:
+    for id in ids:
+        loaded = library.load(id)
+        allowed = _allowed(loaded.timeline, scope.focus.get(id, Focus()))
+        if allowed.any():
+            query, people = understand(question, loaded.timeline, loaded.names)
+            meaning = shortlist.meanings[loaded.embedder]
+            yield id, Reading(Signals(loaded.timeline, summaries_in(loaded.rows), query, meaning, people, allowed))
+
+
+def _allowed(timeline: Timeline, focus: Focus) -> NDArray[np.bool_]:
+    allowed = np.zeros(len(timeline), bool)
+    allowed[slice(*(focus.span or timeline.whole))] = True
     if focus.speakers is not None:
-        allowed &= np.isin(loaded.timeline.speaker_ids, list(focus.speakers))
+        allowed &= np.isin(timeline.speaker_ids, list(focus.speakers))
     return allowed
 
 
-def _findings(by_id: Mapping[str, Reading], words: int) -> Findings:
-    if not by_id:
-        return Findings([], [], [], found=False)
-    ids, readings = list(by_id), list(by_id.values())
-    standings = standing(readings)
-    summaries = [
-        (number, span, similarity)
-        for number, reading in enumerate(readings)
-        for span, similarity in reading.summaries
-        if reading.signals.allowed[span.first : span.stop].all()
+def _findings(rated: list[_Rated], words: int, bar: float) -> Findings:
+    timelines = [each.reading.signals.timeline for each in rated]
+    passages = best_passages(timelines, [each.reading.scores - each.behind for each in rated], words)
+    answering = [each for each in rated if each.reading.answers(bar)]
+    quoted = [each for each in answering if each.behind < answering[0].behind + _RIVAL] or rated[:1]
+    quotes = [
+        Match(id, span, score - reading.quotes[0][1] - behind)
+        for id, reading, behind in quoted
+        for span, score in reading.quotes
     ]
-
-    def matches(found: Sequence[tuple[int, Span, float]]) -> list[Match]:
-        return [Match(ids[number], span, score) for number, span, score in found]
-
+    summaries = [Match(id, span, score - behind) for id, reading, behind in rated for span, score in reading.summaries]
     return Findings(
-        matches(best_passages(readings, standings, words)),
-        matches(best_quotes(readings, standings)),
-        matches(sorted(summaries, key=lambda summary: -summary[2])[:_SUMMARIES]),
-        found=any(reading.odds > 0 for reading in readings),
+        [Match(rated[number].id, span, score) for number, span, score in passages],
+        sorted(quotes, key=lambda match: -match.score)[:_MOST_QUOTES],
+        sorted(summaries, key=lambda match: -match.score)[:_MOST_SUMMARIES],
+        found=bool(answering),
     )

@@ -51,6 +51,7 @@ _SETTINGS = [
     for pattern in (rf"{_WHILE}(?P<setting>[^,]+),\s(?P<asked>.+)", rf"(?P<asked>.+?),?\s{_WHILE}(?P<setting>.+)")
 ]
 _PLACE = re.compile(rf"\s(?:in|during|on|at) (?:the|this|that) {_RECORDING}$", re.IGNORECASE)
+_ASKING = re.compile(r"(?i)\b(?:ask(?:s|ed)?(?! for)|questions?|inquir\w+|(?:ge)?frag\w+|pregunt\w+)\b|提问|问了")
 _MARKS = ' ?？¿!！.。,:;"“”'
 _LONGEST = 600
 """In characters. The embedder reads little more, and a pasted page must not stall the patterns."""
@@ -74,6 +75,10 @@ class Query(NamedTuple):
     @property
     def asked(self) -> str:
         return self.frame + self.topic
+
+    @property
+    def wants_question(self) -> bool:
+        return bool(_ASKING.search(self.asked))
 
     @property
     def text(self) -> str:

@@ -1,6 +1,5 @@
-"""One recording read for one question."""
+"""One recording read for one question. Each stage is worked out when it is first needed."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,17 +12,28 @@ from talktree.retrieval.topics import topic_chances
 from talktree.retrieval.verdict import answer_odds
 from talktree.transcript.timeline import Span, Vectors
 
-_MOST_QUOTES = 5
-_RIVAL = 1.0
+_CONTEXT_WORDS = 25
+"""Over so many words, what a likely answer lends to the talk around it falls by a factor of e."""
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     signals: Signals
 
+    @cached_property
+    def odds(self) -> float:
+        return answer_odds(self.signals)
+
+    def answers(self, bar: float) -> bool:
+        """Whether its odds clear `bar`. If one sentence has every word of the question, even odds are enough."""
+        counts = self.signals.keywords.counts[:, self.signals.allowed]
+        return self.odds > (0 if len(counts) and counts.all(axis=0).any() else bar)
+
     @property
     def summaries(self) -> list[tuple[Span, float]]:
-        return list(zip(self.signals.summaries.spans, self.signals.summary_similarity.tolist(), strict=True))
+        """The sections that lie wholly in scope, each with how like the question its summary is."""
+        rated = zip(self.signals.summaries.spans, self.signals.summary_similarity.tolist(), strict=True)
+        return [(span, score) for span, score in rated if self.signals.allowed[span.first : span.stop].all()]
 
     @cached_property
     def topic(self) -> Vectors:
@@ -35,33 +45,25 @@ class Reading:
 
     @cached_property
     def quotes(self) -> list[tuple[Span, float]]:
-        return pick_quotes(self.signals, self.topic, self.candidates)
-
-    @cached_property
-    def odds(self) -> float:
-        return answer_odds(self.signals)
+        return pick_quotes(self.signals, self.candidates)
 
     @cached_property
     def scores(self) -> Vectors:
-        """The order in which sentences are worth their words: the quotes, and then the talk on the topic."""
-        scores = self.topic.copy()
-        for rank, (span, _) in enumerate(self.quotes[:3]):
-            scores[span.first : span.stop] = scores.max() + 1 if rank == 0 else self.topic.max()
-        return np.where(self.signals.allowed, scores, -np.inf)
+        """The order in which sentences are worth their words: the first quote at 1, and the rest from 0 down."""
+        signals, flow = self.signals, self.signals.flow
+        scores = self.topic - self.topic[signals.allowed].max()
+        if not signals.query.broad:
+            scores = np.maximum(scores - 1, self._around_answers())
+        for rank, (span, _) in enumerate(self.quotes):
+            scores[span.first : span.stop] = np.maximum(scores[span.first : span.stop], 1 if rank == 0 else -0.5)
+        # With the other speakers left out, a lone "mm-hmm" is no passage.
+        lone = ~np.r_[False, signals.allowed[:-1]] & ~np.r_[signals.allowed[1:], False] & (flow.content == 0)
+        return np.where(signals.allowed & (~lone | (scores == 1)), scores, -np.inf)
 
-
-def standing(readings: Sequence[Reading]) -> list[float]:
-    """How far each recording lies behind the one that answers best."""
-    best = max(reading.odds for reading in readings)
-    return [reading.odds - best for reading in readings]
-
-
-def best_quotes(readings: Sequence[Reading], standings: Sequence[float]) -> list[tuple[int, Span, float]]:
-    """The quotes of the recordings that answer about as well as the best, each with the number of its reading."""
-    quotes = [
-        (number, span, behind + score - reading.quotes[0][1])
-        for number, (reading, behind) in enumerate(zip(readings, standings, strict=True))
-        if behind == 0 or (behind > -_RIVAL and reading.odds > 0)
-        for span, score in reading.quotes
-    ]
-    return sorted(quotes, key=lambda quote: -quote[2])[:_MOST_QUOTES]
+    def _around_answers(self) -> Vectors:
+        sentences, scores = (column[:12] for column in self.candidates)
+        offsets = self.signals.timeline.offsets
+        gaps = np.maximum(offsets[sentences, None] - offsets[1:], offsets[:-1] - offsets[sentences + 1, None]) + 10
+        lent = (scores - scores[0])[:, None] * 0.6 - gaps.clip(0) / _CONTEXT_WORDS
+        around: Vectors = lent.max(axis=0).astype(np.float32)
+        return around

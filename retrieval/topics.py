@@ -57,6 +57,7 @@ def topic_features(signals: Signals) -> Vectors:
         standard(said),
         said[2] / (said[2].max(axis=-1, keepdims=True) + 1e-6),
         standard(said_of_setting),
+        standard(cells.sides(cells.gather(_within_sentences(signals)))[:, :, :3]),
         cells.gather(np.array(own, np.float32), np.maximum),
         _sections(signals),
         _places(cells.count, query.text),
@@ -72,6 +73,13 @@ def _bm25(cells: Cells, keywords: Keywords) -> Vectors:
     sides = cells.sides(own)
     counts = np.concatenate([sides, sides.sum(axis=1, keepdims=True) - own[:, None, None]], axis=1)
     return np.tensordot(keywords.weights, counts / (counts + _SATURATION), 1)
+
+
+def _within_sentences(signals: Signals) -> Vectors:
+    """Where several keywords meet in one sentence, and where the named speaker is the one who is on the topic."""
+    said = np.minimum(signals.keywords.counts, 1)
+    covered, voice = signals.keywords.weights @ said, signals.voices[0]
+    return np.array([covered**2 * (said.sum(axis=0) > 1), covered * voice, (signals.distinctive - 1).clip(0) * voice])
 
 
 def _sections(signals: Signals) -> Vectors:

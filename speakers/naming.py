@@ -1,25 +1,33 @@
-"""Name a recording's speakers from what they say."""
+"""Name a recording's speakers by masked-transition voting."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from talktree.speakers.cues import Use
+from talktree.speakers.decision import Naming, decide, fitted_weights
 from talktree.speakers.labels import is_name
+from talktree.speakers.spelling import name_words
+from talktree.speakers.spotting import Spotter
+from talktree.speakers.tally import Room
+from talktree.speakers.transitions import Excerpt, excerpts_of, turns_of
+from talktree.speakers.voting import Reader, Vote, votes_of
 from talktree.transcript.types import Sentence
 
 if TYPE_CHECKING:
     from talktree.models.chat import ChatModel
 
-_INTRODUCTION = re.compile(r"(?:[Mm]y name is|I'm|[Tt]his is) ([A-Z][a-z]+(?: [A-Z][a-z]+)?)")
+__all__ = ["Naming", "Poll", "estimate", "name_speakers", "poll_of"]
 
 
-class Naming(NamedTuple):
-    name: str | None
-    suggestion: str | None
-    """The best guess, where it is too doubtful to be the name."""
-    confidence: float
-    evidence: tuple[int, ...]
-    """The numbers of the sentences that voted for it, the strongest first."""
+class Poll(NamedTuple):
+    """A recording made ready for voting."""
+
+    excerpts: list[Excerpt]
+    reader: Reader
+    room: Room
+
+    def votes(self) -> list[Vote]:
+        return [vote for excerpt in self.excerpts for vote in votes_of(excerpt, self.reader)]
 
 
 def name_speakers(
@@ -30,16 +38,37 @@ def name_speakers(
     attendees: Sequence[str] = (),
     known: Sequence[str] = (),
 ) -> dict[str, Naming]:
-    """A verdict for each label that is not a name already."""
-    labels = dict.fromkeys(sentence.speaker for sentence in sentences)
-    found = {label: Naming(None, None, 0.0, ()) for label in labels if label and not is_name(label)}
-    for number, sentence in enumerate(sentences):
-        match = _INTRODUCTION.search(sentence.text)
-        if match and sentence.speaker in found and not found[sentence.speaker].name:
-            found[sentence.speaker] = Naming(match[1], None, 0.8, (number,))
-    return found
+    """A verdict for each label that is not a name already.
+
+    `attendees` are people who are said to be there, and `known` are names confirmed in other recordings. Both help
+    to spell and choose among the names that are spoken; neither gives a name that nobody says.
+    """
+    unnamed = {label: Naming(None, None, 0.0, ()) for label in _open_labels(sentences)}
+    if not unnamed:
+        return {}
+    poll = poll_of(sentences, language, attendees, known)
+    votes = poll.votes()
+    return unnamed | decide(votes, poll.room, known, fitted_weights())
 
 
 def estimate(sentences: Sequence[Sentence], language: str, model: "ChatModel") -> tuple[int, int]:
     """The calls and tokens that `name_speakers` would spend."""
     return 0, 0
+
+
+def poll_of(
+    sentences: Sequence[Sentence], language: str, attendees: Sequence[str] = (), known: Sequence[str] = ()
+) -> Poll:
+    turns, attendees = turns_of(sentences), list(filter(is_name, attendees))
+    expected = frozenset(word for name in (*attendees, *known) for word in name_words(name))
+    reader = Reader(sentences, Spotter(language, expected))
+    spoken: dict[str, list[Use]] = {}
+    for turn in turns:
+        spoken.setdefault(turn.label, []).extend(said.use for said in reader.names(turn))
+    room = Room(spoken, list(filter(is_name, spoken)), attendees)
+    return Poll(list(excerpts_of(turns, _open_labels(sentences))), reader, room)
+
+
+def _open_labels(sentences: Sequence[Sentence]) -> list[str]:
+    labels = dict.fromkeys(sentence.speaker for sentence in sentences)
+    return [label for label in labels if label is not None and not is_name(label)]

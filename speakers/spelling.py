@@ -14,6 +14,20 @@ TITLES = frozenset(
     herr herrn frau doktor professorin kollege kollegin senor senora senorita sr sra dona doctora dra profesor profesora
     monsieur madame mademoiselle mme docteur professeur maitre""".split()
 )
+_SOUNDS = [
+    (re.compile(spelling), said)
+    for spelling, said in [
+        (r"^s(?:ean|haun)$", "shawn"),
+        (r"(?<=ste)ph(?=en)", "v"),
+        (r"^geo(?=ff)", "je"),
+        (r"ph", "f"),
+        (r"ch(?=[rl])|ck|c(?![eihy])|q", "k"),
+        (r"(?<=..)(?:ie|ey|ee)$|(?<=.)y|ee", "i"),
+        (r"(?<=[^cs])h|['-]", ""),
+        (r"z", "s"),
+        (r"(.)\1", r"\1"),
+    ]
+]
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 
 
@@ -46,3 +60,11 @@ def is_typo(one: str, other: str) -> bool:
     """Whether the folded words differ by a slip: one, or two in a long name."""
     allowed = 2 if min(len(one), len(other)) >= 8 else 1 if max(len(one), len(other)) >= 4 else 0
     return min(len(one), len(other)) >= 3 and OSA.distance(one, other, score_cutoff=allowed) <= allowed
+
+
+@lru_cache(maxsize=4096)
+def sound(word: str) -> str:
+    """The same for folded spellings that are said alike, such as "stephen" and "steven", or "kris" and "chris"."""
+    for spelling, said in _SOUNDS:
+        word = spelling.sub(said, word)
+    return word

@@ -3,6 +3,7 @@
 from talktree.summaries.wording import Cue, Wording
 
 _VAGUE = """
+twos threes fours fives sixes sevens tens
 thing stuff way lot bit kind sort type part people person guy folk everybody everyone somebody someone anybody anyone
 nobody something anything everything nothing time day week month year minute hour second moment today tomorrow yesterday
 tonight morning afternoon evening point question answer idea example case fact reason sense couple bunch number one side
@@ -44,11 +45,13 @@ ENGLISH = Wording(
         (?:good|great|next|first|last|any|other|more|further|follow-up) questions?|go ahead|over to|being recorded
         (?:glad|happy|pleasure|great|nice|good|excited) to (?:be here|have you|meet|see you|chat)|joining (?:us|me)
         forward[- ]looking|safe harbou?r|undue reliance|differ materially|risks and uncertainties|non-gaap financial
-        securities and exchange|sec filings|no obligation|form (?:10|8)-?[kq]|reconciliations?|press (?:star|release)
+        securities and exchange|sec filings|no obligation|form (?:10|8)-?[kq]|reconciliations?|answer session
+        press(?:ing)? (?:star|release)
         listen-only|replay|webcast|operator|telephone keypad|disconnect|turn (?:the call|it)|investor relations
         subscribe|show notes|sponsors?|sponsored|brought to you|for listening|for watching|patreon|in the chat
         (?:mr|madam)\\.? (?:chair|speaker)|honou?rable member|point of order|inaudible|unintelligible|crosstalk
     """),
+    advert=Cue("(?:episode|podcast|video|show) is sponsored|brought to you by|(?:today's|our) sponsors?"),
     dangling=Cue("""
         (?:it|that|they|he|she|those|these|there)(?:'s|'ll|'d|'re|'ve)|it|that|they|he|she|those|his|her|their|its
         this (?:is|was|would|will|means|one|can|has)|these (?:are|were)|which|because|'?cause|or|otherwise|whereas

@@ -7,6 +7,7 @@ import numpy as np
 from talktree.summaries.parsed import Parsed
 from talktree.summaries.tables import SENTENCE, Numbers, Table, opening
 
+_ADVERT_WORDS = 100
 _LEAD_IN = re.compile(r"(?:[CXF,]|R(?=[,RXCSUD]))*")
 _STOPS = tuple('.!。！।"”')
 _QUESTION_MARKS = ("?", "？", "؟")
@@ -20,7 +21,7 @@ def judge_sentences(parsed: Parsed, mentions: Table) -> Table:
     timeline, wording = parsed.timeline, parsed.wording
     texts = [sentence.text for sentence in timeline.sentences]
     table = np.zeros(len(timeline), SENTENCE)
-    table["chatter"] = parsed.count(wording.small_talk) > 0
+    table["chatter"] = _is_chatter(parsed)
     table["asks"] = [text.endswith(_QUESTION_MARKS) for text in texts]
     table["agenda"] = _sets_agenda(parsed)
     table["facts"] = np.minimum(parsed.total(parsed.are("P#")), 9)
@@ -44,6 +45,13 @@ def judge_sentences(parsed: Parsed, mentions: Table) -> Table:
         - (_looseness(parsed, length) if timeline.language == "en" else 0)
     )
     return table
+
+
+def _is_chatter(parsed: Parsed) -> Table:
+    chatter, offsets = parsed.count(parsed.wording.small_talk) > 0, parsed.timeline.offsets
+    for first in np.flatnonzero(parsed.count(parsed.wording.advert)).tolist():
+        chatter[first : np.searchsorted(offsets, offsets[first] + _ADVERT_WORDS)] = True
+    return chatter
 
 
 def _sets_agenda(parsed: Parsed) -> Table:

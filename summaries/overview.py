@@ -14,10 +14,13 @@ from talktree.summaries.tables import DESCRIBED, opening
 from talktree.summaries.tidy import capitalised, tidy
 from talktree.summaries.topics import Topic, distinct, keywords, ranked, topics
 from talktree.transcript.timeline import Span, Timeline
+from talktree.transcript.words import count_words
 
 KEYWORDS = 8
 _MOST_PARTS = 7
 _LISTED = 5
+_TELLING_WORDS = 4
+"""A shorter name, such as "final meeting", needs its topic beside it."""
 _OCCASION = (
     r"(?i)\b(?:welcome(?: \w+){0,3}? to|this is|(?:joining|attending)(?: us for)?|we're (?:here for|at))"
     r" (?:the |our |this |today's )?+(?!an? )((?:[\w'’&.-]+,? ){1,10}?"
@@ -43,11 +46,11 @@ def main_topics(timeline: Timeline, reading: Reading, sections: Sequence[Span]) 
 
 
 def title(timeline: Timeline, reading: Reading, main: Sequence[Topic]) -> str:
-    if occasion := _occasion(timeline):
-        return capitalised(occasion)
-    if not main:
-        return next(titles.choices(timeline, reading, timeline.whole))
-    return capitalised(wording_of(timeline.language).listed([topic.text for topic in _subject(reading, main)]))
+    occasion = _occasion(timeline)
+    subject = wording_of(timeline.language).listed([topic.text for topic in _subject(reading, main)]) if main else ""
+    if occasion and subject and count_words(occasion) < _TELLING_WORDS:
+        return capitalised(f"{occasion}: {subject}")
+    return capitalised(occasion or subject or next(titles.choices(timeline, reading, timeline.whole)))
 
 
 def synopsis(timeline: Timeline, reading: Reading, main: Sequence[Topic]) -> str:
@@ -76,7 +79,7 @@ def _kind(timeline: Timeline) -> str:
     if not timeline.labels:
         return wording.recording
     shares = np.bincount(ids[ids >= 0], timeline.words[ids >= 0])
-    return wording.talk if shares.max() > 0.85 * shares.sum() else wording.conversation
+    return wording.talk if shares.max() > (0.85 if len(shares) < 4 else 0.95) * shares.sum() else wording.conversation
 
 
 def _occasion(timeline: Timeline) -> str | None:
@@ -93,7 +96,7 @@ def _purpose(timeline: Timeline, reading: Reading, main: Sequence[Topic]) -> str
     """The sentence in which a speaker says what is to come."""
     wanted = [topic.phrase for topic in main]
     for number in np.flatnonzero(reading.sentences["agenda"]).tolist():
-        states = 8 <= timeline.words[number] <= 45 and reading.sentences["merit"][number] > 0
+        states = 8 <= timeline.words[number] <= 45 and reading.sentences["merit"][number] > 0.3
         if states and np.isin(reading.said_in(Span(number, number + 1))["phrase"], wanted).any():
             return tidy(timeline.sentences[number].text, timeline.language)
     return None

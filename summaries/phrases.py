@@ -70,7 +70,9 @@ def find_phrases(parsed: Parsed) -> Phrases:
     articles = words["article"][firsts - 1]
     # "The PowerShell team" and "those stations" don't show that the name or the plural alone takes an article.
     definite = np.where((table["proper"] | table["plural"])[ids], articles == 1, parsed.are("DJY")[firsts - 1])
-    table["article"] = np.bincount(ids, definite & whole) > np.bincount(ids, whole) * (0.4 + 0.25 * table["proper"])
+    table["article"] = np.bincount(ids, definite & whole) > np.bincount(ids, whole) * (
+        0.4 + 0.25 * (table["proper"] | table["plural"])
+    )
     table["article"] &= parsed.language == "en"
 
     mentions = np.zeros(len(ids), MENTION)
@@ -89,6 +91,7 @@ def _mentions(parsed: Parsed, vague: Flags) -> tuple[Numbers, Numbers, Numbers, 
     codes = parsed.codes.copy()
     codes[vague & parsed.are("JEG")] = ord("A")
     codes[people(parsed) | (np.roll(parsed.ids, -1) == parsed.ids) & parsed.are("NPJ")] = ord("X")
+    codes[parsed.are("#") & parsed.where(str.isalpha)] = ord("X")  # "Windows 11" is a name, and "Anna two" isn't.
     shape = codes.tobytes().decode()
     first, noun, stop = _columns([(*match.span(), match.start(1)) for match in _NOUN_PHRASE.finditer(shape)], 3)[
         [0, 2, 1]

@@ -3,15 +3,20 @@
 import math
 from collections.abc import Collection, Iterable
 
+from itertools import pairwise
+
 import numpy as np
 
 from talktree.summaries.reading import Reading
 from talktree.summaries.tables import Numbers, Table
 from talktree.summaries.tidy import attributed
 from talktree.summaries.types import Point
-from talktree.transcript.timeline import Span, Timeline, unit
+from talktree.transcript.timeline import Span, Timeline, Vectors, unit
 
 _CENTRAL = 2.5
+LOCAL = 0.5
+PIECES = 4
+POWER = 1
 _TERMS = 1.5
 _ALIKE = 0.6
 """The similarity beyond which a sentence repeats one that is already chosen."""
@@ -41,23 +46,40 @@ def spread(timeline: Timeline, reading: Reading, numbers: Numbers, count: int, f
     """
     if not len(numbers):
         return []
-    judged, vectors, words = reading.sentences[numbers], timeline.vectors[numbers], timeline.words[numbers]
-    weights = words * np.where(judged["chatter"], 0.1, 1.0).astype(np.float32)
+    judged, vectors = reading.sentences[numbers], timeline.vectors[numbers]
+    weights = timeline.words[numbers].astype(np.float32) * np.where(judged["chatter"], 0.1, 1.0).astype(np.float32)
     scores = (
         judged["merit"]
-        + _CENTRAL * (vectors @ unit((weights @ vectors).astype(np.float32)))
         + _TERMS * _key_terms(timeline, numbers)
         - 2.5 * judged["agenda"]  # A list of what is to come has all of the key words, and says nothing of any.
         + facts * np.log1p(judged["facts"].astype(np.float64))
     )
-    stretches = ((np.cumsum(weights) - weights / 2) * count / weights.sum()).astype(np.int64)
+    whole = unit(weights @ vectors)
     chosen: list[int] = []
-    for rows in np.split(np.arange(len(numbers)), np.flatnonzero(np.diff(stretches)) + 1):
-        repeats = (vectors[rows] @ vectors[chosen].T).max(axis=1, initial=_ALIKE) - _ALIKE
-        chosen.append(int(rows[np.argmax(scores[rows] - 6 * repeats)]))
+    for first, stop in pairwise(_stretches(vectors, weights, count)):
+        here = vectors[first:stop]
+        repeats = (here @ vectors[chosen].T).max(axis=1, initial=_ALIKE) - _ALIKE
+        scores[first:stop] += _CENTRAL * here @ (whole + LOCAL * (unit(weights[first:stop] @ here) - whole))
+        chosen.append(first + int(np.argmax(scores[first:stop] - 6 * repeats)))
     # A stretch of nothing but small talk or fragments gives no point, unless all are such.
     least = scores[chosen].max() - _WEAKEST
     return [int(numbers[row]) for row in chosen if scores[row] >= least]
+
+
+def _stretches(vectors: Vectors, weights: Vectors, count: int) -> list[int]:
+    """The edges of up to `count` stretches that each keep to a topic: equal pieces, merged where neighbours are alike."""
+    pieces = ((np.cumsum(weights) - weights / 2) * (count * PIECES) / weights.sum()).astype(np.int64)
+    edges = [0, *(np.flatnonzero(np.diff(pieces)) + 1).tolist(), len(weights)]
+    if len(edges) - 1 > count:
+        sizes = np.add.reduceat(weights, edges[:-1])
+        means = np.array([weights[a:b] @ vectors[a:b] for a, b in pairwise(edges)]) / sizes[:, None]
+    while len(edges) - 1 > count:
+        joint = sizes[1:] + sizes[:-1]
+        at = int(np.argmin((sizes[1:] * sizes[:-1] / joint) ** POWER * np.square(np.diff(means, axis=0)).sum(axis=1)))
+        means[at], sizes[at] = sizes[at : at + 2] @ means[at : at + 2] / joint[at], joint[at]
+        means, sizes = np.delete(means, at + 1, axis=0), np.delete(sizes, at + 1)
+        del edges[at + 1]
+    return edges
 
 
 def _key_terms(timeline: Timeline, numbers: Numbers) -> Table:

@@ -23,6 +23,8 @@ _MOST_POINTED = 3
 _LEAST_MERIT = 0.2
 _UNFAMILIAR = 0.6
 """The rarity from which a term is worth asking the meaning of."""
+_MOST_MENTIONS = 15
+"""Of a phrase that a recording is all about, "what is said" is too wide a question."""
 _OPENING_WORDS = 20
 _REPLY_SENTENCES = 4
 _SUBJECT_LEAD = re.compile(r"(?:(?:and|so|but|uh|um|now),? )*(?:the |our )?")
@@ -88,7 +90,9 @@ def opening_question(timeline: Timeline, reading: Reading, span: Span, main: Seq
 def _is_fit(reading: Reading, topic: Topic) -> bool:
     """Whether a phrase is definite enough to be searched for."""
     found = reading.phrases[topic.phrase]
-    return bool(found["count"] > 1 and (len(topic.terms) > 1 or (topic.times > 1 and found["rarity"][0] > 0.2)))
+    if len(topic.terms) > 1:
+        return bool(found["count"] > 1)
+    return bool(topic.times > 1 and found["rarity"][0] > (0.2 if topic.times > 3 else 0.4))
 
 
 def _is_told(timeline: Timeline, sentence: int, answer: str) -> bool:
@@ -131,7 +135,8 @@ def _broad(timeline: Timeline, reading: Reading, phrase: int, said: Table, names
     wording, topic = wording_of(timeline.language), named(reading, phrase)
     said = said[(reading.sentences["merit"][said["sentence"]] > _LEAST_MERIT) & ~said["announced"]]
     numbers = np.unique(said["sentence"]).astype(np.int64)
-    if not wording.question or not len(numbers):
+    everywhere = reading.phrases["count"][phrase] > max(_MOST_MENTIONS, timeline.offsets[-1] / 250)
+    if not wording.question or not len(numbers) or everywhere:
         return None
     judged, vectors = reading.sentences[said["sentence"]], timeline.vectors[said["sentence"]]
     scores = judged["merit"] + 3 * vectors @ vectors.mean(axis=0) + 0.5 * said["subject"] + 0.3 * (judged["facts"] > 0)

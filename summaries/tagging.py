@@ -24,6 +24,7 @@ _TOKEN = re.compile(
     r"[a-zA-Z]++(?= )"  # Most words end here, which saves trying the rest.
     r"|\w+(?:[-./&]\w+|(?<=n)'t|(?<=\d),\d+|'(?!(?:s|m|re|ve|ll|d)\b)\w+)*\+*|'(?:s|m|re|ve|ll|d)\b|[^ ]"
 )
+_CAPTION_LABEL = re.compile("[A-Z]{3,30}: ")
 _KANJI_OR_KANA = re.compile(f"[\u30a0-\u30ff]+|[\u3040-\u309f]+|[{CJK}]+?(?=[\u3040-\u30ff]|[^{CJK}]|$)|[^{CJK}]+")
 _CLOSED = {
     "D": "the a an this these those my your our their his her its some any each every another no all both",
@@ -38,6 +39,7 @@ _CLOSED = {
     "X": """yeah yes yep okay ok oh like kinda sorta alright kay cause please thanks thank hi hello hey etc cetera
         etcetera today tomorrow yesterday tonight guys folks bit everybody everyone nobody nothing everything worth
         sorry wise ones""",
+    "V": "make take give come want see tell put keep find seem seems comes takes makes gives wants",
     "R": "not just so also then now well really very pretty maybe back",
 }
 _PENN = {"NN": "N", "NNS": "N", "NNP": "P", "NNPS": "P", "JJ": "J", "JJR": "J", "JJS": "J", "VBG": "G", "VBN": "E"}
@@ -71,7 +73,7 @@ class Tagged(NamedTuple):
 
 def tag(texts: Sequence[str], language: str) -> Tagged:
     text = "".join(f"{text.lower() if text.isupper() else text}\n" for text in texts).replace("’", "'")
-    text = SOUND.sub(" ", text)
+    text = _CAPTION_LABEL.sub("", SOUND.sub(" ", text))
     if language == "zh":
         return _tag_chinese(text)
     words = _TOKEN.findall(text)
@@ -167,7 +169,7 @@ def _by_shape(word: str, language: str) -> str:
     if lower in stop_words(language) or len(word) == 1 or "\u3040" <= word[0] <= "\u309f":
         return "X"
     if language == "de":
-        return "X" if word == lower else "N"
+        return "X" if word == lower or lower.startswith(("ihr", "ihn")) else "N"
     return "P" if word != lower else "N" if frequencies(language).get(lower, 0) < 3e-4 else "X"
 
 

@@ -13,6 +13,7 @@ from talktree.transcript.timeline import Span, Timeline
 from talktree.transcript.words import shorten
 
 _MOST_WORDS = 6
+_FRAME_WORDS = 900
 _CLOSE_SECOND = 0.6
 """How far a second phrase may score below the first and still share the title. A single word allows twice that."""
 
@@ -49,7 +50,9 @@ def choices(timeline: Timeline, reading: Reading, span: Span) -> Iterator[str]:
     for at, lead in enumerate(ranked[:5]):
         for second in islice(distinct(ranked[at + 1 :], [lead]), 1):
             if _go_together(reading, lead, second):
-                yield capitalised(wording.listed([lead.text, second.text]))
+                # What is this chapter's alone goes first, so that neighbours don't start alike.
+                pair = sorted([lead, second], key=lambda t: t.times < 0.6 * reading.phrases["count"][t.phrase])
+                yield capitalised(wording.listed([topic.text for topic in pair]))
         yield capitalised(lead.text)
     if not ranked:
         longest = span.first + int(timeline.words[span.first : span.stop].argmax())
@@ -71,7 +74,7 @@ def _frame(timeline: Timeline, reading: Reading, span: Span) -> str | None:
     """The title of a first or last chapter that is short and given to greetings or farewells."""
     first, last = span.first == 0, span.stop == len(timeline)
     size = timeline.size(span)
-    if first == last or size > 0.25 * timeline.offsets[-1]:
+    if first == last or size > min(0.25 * timeline.offsets[-1], _FRAME_WORDS):
         return None
     chatter = timeline.words[span.first : span.stop] @ reading.sentences["chatter"][span.first : span.stop]
     wording = wording_of(timeline.language)

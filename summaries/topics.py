@@ -34,7 +34,9 @@ def topics(timeline: Timeline, reading: Reading, span: Span) -> Iterator[Topic]:
     """The phrases of `span`, best first."""
     ids, counts, signals = signals_of(timeline, reading, span)
     scores = np.array([_weights()[name] for name in signals]) @ np.array(list(signals.values()))
-    return ranked(reading, ids, counts, scores)
+    # The fit sees meaning alone. A long phrase that is said once is often misparsed, and so reads badly.
+    doubtful = signals["once"] * (signals["three words"] * 0.4 + (reading.phrases["form"][ids] >= tables.LINKED) * 0.4)
+    return ranked(reading, ids, counts, scores - doubtful - 2 * (signals["chatter"] == 1))
 
 
 def keywords(reading: Reading, span: Span) -> tuple[Table, Table, Table]:

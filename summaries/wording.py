@@ -52,6 +52,7 @@ class Wording:
 
     small_talk: Cue = NEVER
     """Greetings, sound checks, the running of the meeting, and legal notices."""
+    advert: Cue = NEVER
     dangling: Cue = NEVER
     """Openings that need the sentence before."""
     unsure: Cue = NEVER

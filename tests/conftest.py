@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from talktree.api import Talktree
 from talktree.models.chat import ChatModel
 from talktree.settings import load_settings
 from tests.fake_openai import FakeOpenAI
@@ -26,3 +27,15 @@ def server():
 @pytest.fixture
 def chat_model(server):
     return ChatModel(load_settings(model="fake", base_url=server.url))
+
+
+@pytest.fixture
+def app():
+    with Talktree() as opened:
+        yield opened
+
+
+@pytest.fixture
+def sample(app):
+    """The id of the bundled meeting."""
+    return app.add_sample().id

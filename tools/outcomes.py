@@ -35,7 +35,7 @@ def outcomes(
 
 def _items(workspace: Workspace, loaded: Loaded, kind: Kind) -> list[Item]:
     owners = workspace.focus(loaded.id).speakers
-    items = workspace.writing.writer(loaded.id).items(loaded.timeline, kind, workspace.span(loaded))
+    items = workspace.writing.writer(loaded.id).items(loaded.timeline, kind, workspace.span(loaded), loaded.names)
     return [item for item in items if owners is None or item.owner in owners]
 
 
