@@ -30,7 +30,10 @@ class Question(NamedTuple):
     def evidence(self, sentences: Sequence[Sentence]) -> np.ndarray:
         phrases = [phrase.casefold() for phrase in self.phrases]
         return np.array(
-            [s.utterance in self.utterances or any(phrase in s.text.casefold() for phrase in phrases) for s in sentences]
+            [
+                s.utterance in self.utterances or any(phrase in s.text.casefold() for phrase in phrases)
+                for s in sentences
+            ]
         )
 
 
@@ -95,4 +98,6 @@ def _transcript(path: Path) -> Transcript:
         return read_transcript(path)
     stored = json.loads(path.read_bytes())
     rows = stored.get("turns") or stored["utterances"]
-    return Transcript(tuple(Utterance(row.get("speaker"), row["text"], row.get("start"), row.get("end")) for row in rows))
+    return Transcript(
+        tuple(Utterance(row.get("speaker"), row["text"], row.get("start"), row.get("end")) for row in rows)
+    )

@@ -87,7 +87,9 @@ def answer_example(signals: Signals, question: Question, weight: float = 1) -> E
     if not right.any():
         return None
     answer = set(terms(question.answer, timeline.language))
-    shared = np.array([len(answer.intersection(terms(timeline.sentences[n].text, timeline.language))) for n in sentences])
+    shared = np.array(
+        [len(answer.intersection(terms(timeline.sentences[n].text, timeline.language))) for n in sentences]
+    )
     best = right * shared**2.0
 
     def slope(scores: np.ndarray) -> np.ndarray:

@@ -96,7 +96,9 @@ def _fit_claims(cases, vote_weights):
 def _minimise(rows, loss, prior, pull):
     names = sorted({name for row in rows for name in row} | set(prior))
     column = {name: at for at, name in enumerate(names)}
-    values, *places = zip(*((v, at, column[name]) for at, row in enumerate(rows) for name, v in row.items()), strict=True)
+    values, *places = zip(
+        *((v, at, column[name]) for at, row in enumerate(rows) for name, v in row.items()), strict=True
+    )
     matrix = sparse.csr_array((values, places), shape=(len(rows), len(names)))
     start = np.array([prior.get(name, 0.0) for name in names])
 

@@ -49,7 +49,9 @@ class Shortlist:
         if len(self.ids) <= _READ_ALL:
             return self.ids
         topic = topic_of(question)
-        telling = [word for words in self._keywords(topic) for word in words if word.weight >= _TELLING * words[0].weight]
+        telling = [
+            word for words in self._keywords(topic) for word in words if word.weight >= _TELLING * words[0].weight
+        ]
         found = {*self._saying(telling, _EVERY_ROW), *(id for name in self.meanings for id in self._alike(name, topic))}
         return [id for id in self.ids if id in found]
 

@@ -14,7 +14,9 @@ from talktree.retrieval.signals import Signals
 from talktree.transcript.timeline import Vectors
 
 _SHORTLIST = 20
-_WANTS_OUTCOME = re.compile(r"(?i)\b(?:deci[ds]\w+|agree[ds]?|conclu\w+|final\w*|outcome|settle\w*|beschl\w+|entschi\w+)")
+_WANTS_OUTCOME = re.compile(
+    r"(?i)\b(?:deci[ds]\w+|agree[ds]?|conclu\w+|final\w*|outcome|settle\w*|beschl\w+|entschi\w+)"
+)
 
 
 class Candidates(NamedTuple):
@@ -39,7 +41,9 @@ def answer_features(signals: Signals, topic: Vectors) -> tuple[NDArray[np.intp],
     match = signals.similarity + covered
     earlier, later, reply = before(match), after(match), _reply(signals, match)
     matching = np.maximum.reduce([match, 0.85 * earlier, 0.7 * later, reply]) + 0.3 * signals.voices[0]
-    picked = np.union1d(_best(signals, matching + 0.03 * topic), _best(signals, 0.6 * match + topic + np.minimum(flow.content, 6) / 6))
+    picked = np.union1d(
+        _best(signals, matching + 0.03 * topic), _best(signals, 0.6 * match + topic + np.minimum(flow.content, 6) / 6)
+    )
     previous = np.maximum(said, before(said))
     rows = [
         signals.similarity,

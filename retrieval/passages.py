@@ -13,7 +13,9 @@ _LEAD_IN = 30
 _SHORTEST = 30
 
 
-def best_passages(timelines: Sequence[Timeline], scores: Sequence[Vectors], words: int) -> list[tuple[int, Span, float]]:
+def best_passages(
+    timelines: Sequence[Timeline], scores: Sequence[Vectors], words: int
+) -> list[tuple[int, Span, float]]:
     """Passages of at most `words` words in all, best first, each with the number of its timeline."""
     pooled, sizes = np.concatenate(scores), np.concatenate([timeline.words for timeline in timelines])
     order = np.argsort(-pooled, kind="stable")[: np.isfinite(pooled).sum()]

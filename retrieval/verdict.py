@@ -12,7 +12,9 @@ from talktree.retrieval.signals import Signals
 from talktree.transcript.timeline import Vectors
 
 # People put abstract words and verbs in their own way, but they call a thing by its name.
-_ABSTRACT = re.compile(r"(?:[ts]ions?|ments?|it(?:y|ies)|ness|[ae]n(?:ces?|t)|ive|al|ic|ly|ed|ing|i[sz]e|able|ous|ful|ate)$")
+_ABSTRACT = re.compile(
+    r"(?:[ts]ions?|ments?|it(?:y|ies)|ness|[ae]n(?:ces?|t)|ive|al|ic|ly|ed|ing|i[sz]e|able|ous|ful|ate)$"
+)
 _FULL_NAME = re.compile(r"(?<=\s)[A-Z][a-z]+(?: [A-Z][a-z]*)+")
 
 

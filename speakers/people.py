@@ -75,7 +75,9 @@ class People:
         full = [name for name in weights if " " in name and weights[name] > min(0.3, weights[best] / 2)]
         if not full:
             # A surname from elsewhere must belong to someone who is there, and have no rival.
-            present = [use for use in self.uses.get(key, ()) if use.cue in OWN or use.cue in ("introduction", "handover")]
+            present = [
+                use for use in self.uses.get(key, ()) if use.cue in OWN or use.cue in ("introduction", "handover")
+            ]
             names = [use.spot.name for use in present if len(use.spot.name) > len(best) and _extends(best, use.spot)]
             if names and all(can_be(name, names[0]) for name in names):
                 return names[0]
@@ -101,7 +103,12 @@ def respell(name: str, attendees: Sequence[str], known: Sequence[str]) -> str:
     if " " in name:
         return alike[0] if len(alike) == 1 and " " in alike[0] else name
     # A first name alone doesn't show that this is the person who is known, so it gains no surname.
-    spellings = {word for other in alike for word in other.split() if same_word(*(name_words(name)[:1] + (name_words(word) or ("",))[:1]))}
+    spellings = {
+        word
+        for other in alike
+        for word in other.split()
+        if same_word(*(name_words(name)[:1] + (name_words(word) or ("",))[:1]))
+    }
     return spellings.pop() if len(spellings) == 1 else name
 
 

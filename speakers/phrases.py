@@ -157,7 +157,13 @@ _AFTER = {
         "request": r"[你您]",
         "about": r"的|是|[说說]|昨天|已[经經]",
     },
-    "ja": {"own_name": r"と(?:申|言い|いい)", "here": r"です", "handover": r"お願い|どうぞ", "thanks": r"ありがとう", "about": r"[はがの]"},
+    "ja": {
+        "own_name": r"と(?:申|言い|いい)",
+        "here": r"です",
+        "handover": r"お願い|どうぞ",
+        "thanks": r"ありがとう",
+        "about": r"[はがの]",
+    },
 }
 OPENERS = frozenset(
     """so and but well ok okay alright right now then yeah yes no oh sure sorry great cool good perfect awesome maybe

@@ -50,7 +50,11 @@ def look_of(word: str, language: str) -> Look:
         return "given" if looks[0] == "given" else "word" if {"word", "never"} >= set(looks) else "rare"
     if language != "en":
         return "word" if lower in frequencies(language) else "rare"
-    if _in_dictionary(lower) or _in_dictionary(lower.title(), "JJ") or (len(word) > 6 and _ENGLISH_ENDING.search(lower)):
+    if (
+        _in_dictionary(lower)
+        or _in_dictionary(lower.title(), "JJ")
+        or (len(word) > 6 and _ENGLISH_ENDING.search(lower))
+    ):
         return "word"
     return "proper" if lower in frequencies(language) else "rare"
 

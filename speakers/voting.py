@@ -85,7 +85,12 @@ def _across(excerpt: Excerpt, reader: Reader) -> Iterator[Vote]:
             traits = [cue, f"{min(away, 3) if away < WINDOW else 'many'} away", *excerpt.traits]
             if nearest not in (None, _key(said)) and not _listed(said):
                 traits.append("another is nearer")
-            if (said.before if side.leads else said.after) == 0 and cue in ("thanks", "greeting", "address", "handover"):
+            if (said.before if side.leads else said.after) == 0 and cue in (
+                "thanks",
+                "greeting",
+                "address",
+                "handover",
+            ):
                 traits.append(f"{cue} at the far end" if away else f"{cue} is all")
             if pointed and nearest is None:
                 nearest = _key(said)

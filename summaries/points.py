@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Iterable
-
 from itertools import pairwise
 
 import numpy as np
