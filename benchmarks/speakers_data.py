@@ -41,7 +41,7 @@ def main_set(data: Path):
 
 
 def parliament(data: Path, split: str):
-    """QMSum's Welsh and Canadian committees. One person may have several labels there, such as with and without a seat."""
+    """QMSum's Welsh and Canadian committees. One person may have labels there with and without a seat."""
     for group, name, _, transcript, _ in qmsum(data, split):
         if group == "Committee":
             turns = [(_member(each.speaker), each.text) for each in transcript.utterances]

@@ -166,8 +166,8 @@ def outline_of(library: Library, timeline: Timeline, model: "ChatModel | None" =
     from talktree.chapters.segment import build_outline
 
     settings, embedder = library.settings, library.embedder(timeline.language)
-    tuning = {"window": settings.chapter_window, "gap": settings.chapter_gap}
-    return build_outline(timeline, settings.chapter_method, model, embedder, **tuning)
+    window, gap = settings.chapter_window, settings.chapter_gap
+    return build_outline(timeline, settings.chapter_method, model, embedder, window=window, gap=gap)
 
 
 def digest_columns(digest: Digest) -> dict[str, object]:

@@ -9,7 +9,8 @@ _NUMBER = r"""\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve
     |[二两三四五六七八九十百千万亿]"""
 _MONEY = r"""[$€£¥]|\b(?:dollars?|euros?|pounds?|bucks|cents?|grand|free|millions?|billions?|thousand|hundred|\d+k
     |dólares|pesos|mil|gratis|kostenlos)\b|[元块]"""
-_TIME = r"""\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april|(?:in|of|on|by|until)\smay|may\s\d+\w*
+_TIME = r"""\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|march|april
+    |(?:in|of|on|by|until)\smay|may\s\d+\w*
     |june|july|august|september|october|november|december|tomorrow|yesterday|tonight|noon|o'clock|[ap]\.?m|spring|summer
     |autumn|winter|(?:19|20)\d\d|\d+(?:st|nd|rd|th)|\d+:\d\d|q[1-4]|ago|(?:next|last|this|of\sthe|\w+)\s(?:week|month|quarter|year)s?
     |montag|dienstag|mittwoch|donnerstag|freitag|samstag|sonntag|januar|februar|märz|mai|juni|juli|oktober|dezember|uhr|gestern
@@ -17,7 +18,8 @@ _TIME = r"""\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|m
     |agosto|septiembre|octubre|noviembre|diciembre|mañana|ayer|semana|mes|año)\b|[年月周]|星期|[明昨今]天"""
 _DURATION = r"""\b(?:second|minute|hour|day|week|month|year|decade)s?\b
     |\b(?:sekunde|minute|stunde|tag|woche|monat|jahr|minuto|hora|día|semana|mes|año)\w{0,2}\b|分钟|小时|[天周月年秒]"""
-_REASON = r"""\b(?:because|since|reasons?|due\sto|so\sthat|that's\swhy|driven\sby|caused?|result\sof|thanks\sto|in\sorder\sto
+_REASON = r"""\b(?:because|since|reasons?|due\sto|so\sthat|that's\swhy|driven\sby|caused?
+    |result\sof|thanks\sto|in\sorder\sto
     |weil|deshalb|deswegen|wegen|grund|denn|porque|debido|por\seso)\b|因为|由于|所以|为了"""
 _NAME = r"(?-i:(?<=[a-zäöüß,]\s)[A-ZÄÖÜÁÉÍÓÚ][a-zäöüáéíóú]+)"
 _PERSON = rf"{_NAME}|\b(?:i'll|i\swill|i\scan|i'm|my\sname)\b"

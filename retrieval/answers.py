@@ -45,7 +45,7 @@ def answer_features(signals: Signals, topic: Vectors) -> tuple[NDArray[np.intp],
         _best(signals, matching + 0.03 * topic), _best(signals, 0.6 * match + topic + np.minimum(flow.content, 6) / 6)
     )
     previous = np.maximum(said, before(said))
-    rows = [
+    rows: list[NDArray[np.generic]] = [
         signals.similarity,
         signals.distinctive / 4,
         covered,
@@ -70,7 +70,7 @@ def answer_features(signals: Signals, topic: Vectors) -> tuple[NDArray[np.intp],
     return picked, np.vstack([features, *_wording(signals, picked.tolist(), earlier[picked])], dtype=np.float32)
 
 
-def _best(signals: Signals, scores: Vectors) -> NDArray[np.intp]:
+def _best(signals: Signals, scores: NDArray[np.floating]) -> NDArray[np.intp]:
     allowed = np.flatnonzero(signals.allowed)
     if len(allowed) <= _SHORTLIST:
         return allowed

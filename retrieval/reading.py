@@ -61,7 +61,7 @@ class Reading:
         return np.where(signals.allowed & (~lone | (scores == 1)), scores, -np.inf)
 
     def _around_answers(self) -> Vectors:
-        sentences, scores = (column[:12] for column in self.candidates)
+        sentences, scores = self.candidates.sentences[:12], self.candidates.scores[:12]
         offsets = self.signals.timeline.offsets
         gaps = np.maximum(offsets[sentences, None] - offsets[1:], offsets[:-1] - offsets[sentences + 1, None]) + 10
         lent = (scores - scores[0])[:, None] * 0.6 - gaps.clip(0) / _CONTEXT_WORDS

@@ -1,7 +1,7 @@
 """The chance that each sentence is part of the stretch of talk that a question asks about.
 
-A scorer rates each cell as the start of that stretch, as its end and as lying inside it. A cell's chance is the sum over
-all the stretches that hold it, which takes one pass in each direction.
+A scorer rates each cell as the start of that stretch, as its end and as lying inside it. A cell's chance is the sum
+over all the stretches that hold it, which takes one pass in each direction.
 """
 
 import re

@@ -1,6 +1,7 @@
 """Read how a sentence uses a name: is its bearer the speaker, spoken to, or only spoken of?"""
 
 import re
+from itertools import pairwise
 from typing import Literal, NamedTuple, cast
 
 from talktree.speakers.labels import fold
@@ -62,7 +63,7 @@ def uses_in(text: str, spotter: Spotter) -> list[Use]:
 def _lists(text: str, spots: list[Spot]) -> list[list[Spot]]:
     """Names that share their cue, as in "welcome, Ana, Tom and Mei". A comma alone doesn't make a list of two."""
     groups: list[list[Spot]] = []
-    joins = [_JOINS.fullmatch(text, one.end, other.start) for one, other in zip(spots, spots[1:], strict=False)]
+    joins = [_JOINS.fullmatch(text, one.end, other.start) for one, other in pairwise(spots)]
     for at, spot in enumerate(spots):
         join = joins[at - 1] if at else None
         alike = join and all(each.look in ("given", "either", "rare") for each in (spot, spots[at - 1]))
@@ -88,14 +89,14 @@ def _setting(text: str, start: int, end: int, language: str) -> _Setting:
 
 
 def _cue(text: str, group: list[Spot], setting: _Setting) -> Cue:
-    before, after, lead, tail, opens, closes = setting
+    _, after, lead, tail, opens, closes = setting
     first = group[0]
     if text.count('"', 0, first.start) % 2 or text.count("“", 0, first.start) > text.count("”", 0, first.start):
         return "about"
     if after.startswith("'s"):
         return "credit" if tail == "credit" else "about"
     if lead in OWN and (lead == "own_name" or not (opens and first.cased)):
-        return cast(Cue, lead)
+        return lead
     if tail == "own_name":
         return "own_name"
     if tail == "here" and (opens or lead == "greeting") and not closes and not text.endswith("?"):

@@ -51,7 +51,8 @@ def decide(votes: Sequence[Vote], room: Room, known: Sequence[str], weights: Wei
     for chance, claim in sorted(zip(chances, claims, strict=True), key=lambda pair: -pair[0]):
         if chance >= SUGGESTED and claim.label not in verdicts:
             name, lines = respell(claim.name, room.attendees, known), _evidence(claim)
-            verdicts[claim.label] = Naming(*((name, None) if chance >= NAMED else (None, name)), chance, lines)
+            sure = chance >= NAMED
+            verdicts[claim.label] = Naming(name if sure else None, None if sure else name, chance, lines)
     return verdicts
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from talktree.speakers.cues import Use
 from talktree.speakers.decision import Naming, decide, fitted_weights
 from talktree.speakers.labels import is_name
+from talktree.speakers.model_voting import cost, model_votes
 from talktree.speakers.spelling import name_words
 from talktree.speakers.spotting import Spotter
 from talktree.speakers.tally import Room
@@ -47,13 +48,14 @@ def name_speakers(
     if not unnamed:
         return {}
     poll = poll_of(sentences, language, attendees, known)
-    votes = poll.votes()
+    votes = model_votes(poll.excerpts, poll.reader, model) if model else poll.votes()
     return unnamed | decide(votes, poll.room, known, fitted_weights())
 
 
 def estimate(sentences: Sequence[Sentence], language: str, model: "ChatModel") -> tuple[int, int]:
     """The calls and tokens that `name_speakers` would spend."""
-    return 0, 0
+    poll = poll_of(sentences, language)
+    return cost(poll.excerpts, poll.reader, model)
 
 
 def poll_of(

@@ -16,8 +16,9 @@ _BEFORE = {
         "this_is": r"this is|it's|it is",
         "handover": r"(?:over|back|off|next|now|first|floor|mic|microphone) to(?: you| my colleague)?"
         r"|(?:turn|hand|pass|throw|toss|kick|go|move|come|yield|defer)(?:ing)?(?: it| this| things| on| the \w+)? to"
-        r"|go ahead|go for it|go on|take it away|(?:floor|stage) is yours|all yours|your turn|you're up|(?:how|what) about"
-        r"(?: you)?|next(?: up)?(?: is| we have)?|(?:start|starting|begin|continue)(?: off)? with(?: you)?"
+        r"|go ahead|go for it|go on|take it away|(?:floor|stage) is yours|all yours|your turn|you're up"
+        r"|(?:how|what) about(?: you)?|next(?: up)?(?: is| we have)?"
+        r"|(?:start|starting|begin|continue)(?: off)? with(?: you)?"
         r"|questions?(?: \w+){0,3} (?:from|by)(?: the line(?: of)?)?|the line of|hear(?:ing)? from|updates? from"
         r"|(?:i'll|i will|i'm going to|i'm gonna|we'll|let me|like to|i) (?:let|ask|invite|call(?: on| upon)?)"
         r"|recogni[sz]es?|bring(?:ing)? in",

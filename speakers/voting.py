@@ -69,7 +69,7 @@ def _own(excerpt: Excerpt, reader: Reader) -> Iterator[Vote]:
             cue = said.use.cue
             if cue in OWN and (cue != "signature" or said.before < 2):
                 traits = [cue, *excerpt.traits, *["opening"] * (said.before < 3), *["listed"] * _listed(said)]
-                yield _vote(excerpt, said, traits)
+                yield vote_for(excerpt, said, traits)
 
 
 def _across(excerpt: Excerpt, reader: Reader) -> Iterator[Vote]:
@@ -94,14 +94,14 @@ def _across(excerpt: Excerpt, reader: Reader) -> Iterator[Vote]:
                 traits.append(f"{cue} at the far end" if away else f"{cue} is all")
             if pointed and nearest is None:
                 nearest = _key(said)
-            yield _vote(excerpt, said, [*traits, *["listed"] * _listed(said)])
+            yield vote_for(excerpt, said, [*traits, *["listed"] * _listed(said)])
 
 
 def _announced(excerpt: Excerpt, reader: Reader) -> Iterator[Vote]:
     for side in excerpt.sides:
         for said in reader.names(side.turn):
             if said.use.cue in ("introduction", "handover", "request"):
-                yield _vote(excerpt, said, [*excerpt.traits, f"announced by {said.use.cue}"])
+                yield vote_for(excerpt, said, [*excerpt.traits, f"announced by {said.use.cue}"])
 
 
 def _together(excerpt: Excerpt, reader: Reader) -> Iterator[Vote]:
@@ -121,7 +121,7 @@ def _together(excerpt: Excerpt, reader: Reader) -> Iterator[Vote]:
             traits += ["commonest"] * (len(turns) > max(most[1:2], default=0))
             traits += ["in most turns"] * (len(turns) >= len(excerpt.masked))
             said = next(iter(turns.values()))
-            yield _vote(excerpt, said, traits)._replace(lines=tuple(each.line for each in turns.values()))
+            yield vote_for(excerpt, said, traits)._replace(lines=tuple(each.line for each in turns.values()))
 
 
 def _key(said: Said) -> str:
@@ -132,6 +132,6 @@ def _listed(said: Said) -> bool:
     return "listed" in said.use.traits
 
 
-def _vote(excerpt: Excerpt, said: Said, traits: list[str]) -> Vote:
+def vote_for(excerpt: Excerpt, said: Said, traits: list[str]) -> Vote:
     own = (f"{excerpt.kind}: {trait}" for trait in traits)
     return Vote(excerpt.kind, excerpt.label, said.use, (said.line,), (excerpt.kind, *own, *said.use.traits))

@@ -66,7 +66,7 @@ def spread(timeline: Timeline, reading: Reading, numbers: Numbers, count: int, f
 
 
 def _stretches(vectors: Vectors, weights: Vectors, count: int) -> list[int]:
-    """The edges of up to `count` stretches that each keep to a topic: equal pieces, merged where neighbours are alike."""
+    """The edges of up to `count` stretches on one topic each: equal pieces, merged where neighbours are alike."""
     pieces = ((np.cumsum(weights) - weights / 2) * (count * PIECES) / weights.sum()).astype(np.int64)
     edges = [0, *(np.flatnonzero(np.diff(pieces)) + 1).tolist(), len(weights)]
     if len(edges) - 1 > count:

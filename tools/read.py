@@ -6,7 +6,7 @@ from langchain_core.tools import tool
 
 from talktree.errors import InputError
 from talktree.library.loaded import Loaded
-from talktree.retrieval.quotes import MOST_WORDS
+from talktree.retrieval.quotable import MOST_WORDS
 from talktree.summaries.extractive import ExtractiveWriter
 from talktree.tools.evidence import Evidence, Note, Place, reply
 from talktree.tools.phrasing import covered, pointed, said, stretch

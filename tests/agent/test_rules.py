@@ -115,7 +115,8 @@ def test_dates_that_choose_recordings(words, since, until):
     assert [filters.get(side) and str(filters[side]) for side in ("since", "until")] == [since, until]
 
 
-WORDS = """what did Ana Tom's say about the in last first 0 3 99999 chapter chapters 1.2 0:00 9:59 99:00 to minutes meeting
+WORDS = """what did Ana Tom's say about the in last first 0 3 99999 chapter chapters 1.2 0:00 9:59 99:00
+to minutes meeting
     meetings since March 31 February 0000-00-00 “Town hall” go deeper on why and summarise decisions which discuss
     who it she take me depth more ( [ \\ * 总结 promise disagree""".split()
 

@@ -45,7 +45,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a site as a new visitor. The test fails if a script throws, or if the page asks anything of another site."""
+    """Opens a site as a new visitor. The test fails if a script throws, or the page asks anything of another site."""
     contexts, faults = [], []
 
     def visit(site, *, ready=True, width=1440, height=900, **options):

@@ -24,7 +24,8 @@ def test_add_a_transcript_ask_and_play_a_quote_then_remove_it_without_a_trace(si
     expect(card).to_contain_text(quote.speaker)
     expect(card).to_contain_text(recording.title)
     page.evaluate(
-        "media.addEventListener('playing', () => window.startedAt ??= media.played.length ? media.played.start(0) : media.currentTime)"
+        "media.addEventListener('playing', () => "
+        "window.startedAt ??= media.played.length ? media.played.start(0) : media.currentTime)"
     )
     card.click()
     expect(page.locator("#lines .marked").first).to_be_in_viewport()
