@@ -22,10 +22,10 @@ def serve(args: Namespace) -> None:
 
 
 def evaluate(args: Namespace) -> None:
-    from talktree.chapters import evaluate as evaluation
+    from talktree.chapters.evaluate import evaluate as scored
 
     lists = (getattr(args, name) or () for name in ("methods", "models", "windows", "gaps"))
-    rows = evaluation.evaluate(Path(args.folder), Path(args.out), load_settings(**args.settings), *lists)
+    rows = scored(Path(args.folder), Path(args.out), load_settings(**args.settings), *lists)
     table = [list(rows[0]), *([_cell(value) for value in row.values()] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     show(args, rows, ("  ".join(map(str.ljust, row, widths)).rstrip() for row in table))
