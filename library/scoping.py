@@ -9,7 +9,9 @@ from talktree.library.fields import Day, iso_date
 from talktree.library.library import Library
 from talktree.library.search import Focus, Scope
 from talktree.library.store import Entry
+from talktree.speakers.labels import is_name
 from talktree.speakers.lookup import candidates
+from talktree.speakers.spelling import name_words
 from talktree.transcript.timeline import Span
 
 _LISTED = 12
@@ -95,11 +97,17 @@ def person(entries: Sequence[Entry], asked: str) -> set[str]:
     """The names that one person goes by: "Maria" in one recording may be "Maria Lopez" in another."""
     fitting = set(candidates(asked, {name: None for entry in entries for name in entry.roster.known}))
     speakers = [{entry.roster.known[name] for name in fitting & entry.roster.known.keys()} for entry in entries]
-    shown = sorted(set().union(*speakers))
     if not fitting:
         everyone = dict.fromkeys(name for entry in reversed(entries) for name in entry.roster.shown)
         raise UnknownSpeakerError(asked, list(everyone), several=False)
-    fullest = set(max(fitting, key=len).casefold().split())
-    if any(len(each) > 1 for each in speakers) or any(not set(name.casefold().split()) <= fullest for name in fitting):
-        raise UnknownSpeakerError(asked, shown, several=True)
+    fullest = set(max(map(_spelled, fitting), key=len))
+    rivals = any(len(set(map(_spelled, each))) > 1 for each in speakers)
+    if rivals or any(not fullest.issuperset(_spelled(name)) for name in fitting):
+        raise UnknownSpeakerError(asked, sorted(set().union(*speakers)), several=True)
     return fitting
+
+
+def _spelled(name: str) -> tuple[str, ...]:
+    """A file may label one person with and without a title or a role in brackets. A surname alone needs its title."""
+    words = name_words(name)
+    return words if len(words) > 1 and is_name(name) else tuple(name.casefold().split())

@@ -67,7 +67,7 @@ def _named(text: str, workspace: Workspace) -> tuple[str, list[str] | None]:
     forms = (
         rf"{lead}(?:the )?[\"“](.+?)(?:[\"”](?: {KIND})?|$)",
         rf"{lead}(?:the |our |my )?((?:(?!{_IN} )\S+ ){{0,5}}?\S+) (?:{KIND}|collection)s?\b",
-        rf"{lead}(?:the )?((?:(?!{_IN} )\S+ ){{0,9}}\S+)$",
+        rf"{lead}(?<!of )(?<!for )(?:the )?((?:(?!{_IN} )\S+ ){{0,9}}\S+)$",
     )
     for loose, match in ((form == forms[-1], match) for form in forms for match in pattern(form).finditer(text)):
         name = match[1].strip(",")
