@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -151,8 +150,7 @@ def _add(
     }
     stored = {"transcript": parts.pack_transcript(transcript), "outline": outline.to_json().encode()}
     details.progress("Saving", 0.0)
-    kept = media and _keep(library, id, media, details.copy)
-    with store.changing(id):
+    with library.media.keeping(id, media, copy=details.copy) as kept, store.changing(id):
         if id in store.entries():  # Another process was quicker.
             return
         labels = {label: is_name(label) for label in timeline.labels}
@@ -185,25 +183,8 @@ def update(library: Library, id: str, fields: Mapping[str, str | None], media: P
     before = library.store.entry(id)
     if media:
         columns["duration"] = max(check_media(media) or 0, before.duration or 0) or None
-        columns["media"] = _keep(library, id, media, copy)
     if columns:
-        with library.store.changing(id):
-            library.store.set(id, **columns)
-    if media and before.media and before.media != columns["media"] and not Path(before.media).is_absolute():
-        (library.settings.home / before.media).unlink(missing_ok=True)
-
-
-def _keep(library: Library, id: str, media: Path, copy: bool) -> str:
-    """The path to store. A copy's is relative, so that the data folder can be moved."""
-    if not copy:
-        return str(media.resolve())
-    target = library.media_folder / f"{id}{media.suffix.lower()}"
-    partial = target.with_suffix(".part")
-    with library.database.errors():
-        library.media_folder.mkdir(exist_ok=True)
-        try:
-            shutil.copyfile(media, partial)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-    return target.relative_to(library.settings.home).as_posix()
+        with library.media.keeping(id, media, copy=copy) as kept, library.store.changing(id):
+            library.store.set(id, **columns | ({"media": kept} if kept else {}))
+        if kept and before.media and before.media != kept:
+            library.media.discard(before.media)

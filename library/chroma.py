@@ -29,7 +29,12 @@ class Chroma:
         return self._client
 
     def _open(self, chromadb: Any, options: Any) -> Any:
-        return chromadb.PersistentClient(self.location, options)
+        try:
+            return chromadb.PersistentClient(self.location, options)
+        except BaseException:
+            # Chroma keeps what failed to start, and would hand it to every later client of this folder.
+            chromadb.api.client.SharedSystemClient._identifier_to_system.pop(self.location, None)
+            raise
 
     def check_reachable(self) -> None:
         """Raise a StorageError if Chroma can't be reached."""

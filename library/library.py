@@ -16,6 +16,7 @@ from talktree.library.database import Database
 from talktree.library.index import Index
 from talktree.library.indexing import index_rows, store_index_rows
 from talktree.library.loaded import Loaded
+from talktree.library.media import Media
 from talktree.library.store import Entry, Store
 from talktree.models.embedder import embedder_name, load_embedder
 from talktree.results import Recording
@@ -36,7 +37,7 @@ class Library:
         self.database = Database(settings.home)
         self.store = Store(self.database)
         self.index = Index(self.store, settings)
-        self.media_folder = settings.home / "media"
+        self.media = Media(self.database, settings.home)
         self._loaded: LRUCache[str, Loaded] = LRUCache(
             _CACHED_SENTENCES, lambda loaded: min(len(loaded.timeline), _CACHED_SENTENCES)
         )
@@ -182,10 +183,9 @@ class Library:
         """Wipe what removed recordings leave behind. If this is interrupted, the next opening finishes it."""
         if not (removed := self.database.run("SELECT recording FROM to_erase")):
             return
-        with self.database.transaction(), self.database.errors():
+        with self.database.errors(), self.media.lock, self.database.transaction():
             for id in {id for (id,) in removed} - self.store.entries().keys():
-                for copy in self.media_folder.glob(f"{id}.*"):
-                    copy.unlink()
+                self.media.erase(id)
             self.database.run("INSERT INTO keywords (keywords) VALUES ('optimize')")
         self.database.run("PRAGMA wal_checkpoint(TRUNCATE)")
         self.database.run_many("DELETE FROM to_erase WHERE recording = ?", removed)

@@ -1,6 +1,7 @@
 """Narrow what a search or a question may draw on."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TypedDict, Unpack
 
 from talktree.errors import InputError, NotFoundError
@@ -95,18 +96,22 @@ def spoken_by(library: Library, scope: Scope, asked: str) -> Scope:
 
 def person(entries: Sequence[Entry], asked: str) -> set[str]:
     """The names that one person goes by: "Maria" in one recording may be "Maria Lopez" in another."""
-    fitting = set(candidates(asked, {name: None for entry in entries for name in entry.roster.known}))
-    speakers = [{entry.roster.known[name] for name in fitting & entry.roster.known.keys()} for entry in entries]
-    if not fitting:
+    known = {name: None for entry in entries for name in entry.roster.known}
+    if not (fitting := set(candidates(asked, known))):
         everyone = dict.fromkeys(name for entry in reversed(entries) for name in entry.roster.shown)
         raise UnknownSpeakerError(asked, list(everyone), several=False)
-    fullest = set(max(map(_spelled, fitting), key=len))
-    rivals = any(len(set(map(_spelled, each))) > 1 for each in speakers)
-    if rivals or any(not fullest.issuperset(_spelled(name)) for name in fitting):
-        raise UnknownSpeakerError(asked, sorted(set().union(*speakers)), several=True)
-    return fitting
+    words = set(_spelled(max(fitting, key=len)))
+    fuller = {name for name in known if words <= set(_spelled(name))}
+    for names in (fitting | fuller, fitting):
+        speakers = [{entry.roster.known[name] for name in names & entry.roster.known.keys()} for entry in entries]
+        fullest = set(max(map(_spelled, names), key=len))
+        rivals = any(len(set(map(_spelled, each))) > 1 for each in speakers)
+        if not rivals and all(fullest.issuperset(_spelled(name)) for name in names):
+            return names
+    raise UnknownSpeakerError(asked, sorted(set().union(*speakers)), several=True)
 
 
+@lru_cache(maxsize=16384)
 def _spelled(name: str) -> tuple[str, ...]:
     """A file may label one person with and without a title or a role in brackets. A surname alone needs its title."""
     words = name_words(name)

@@ -32,7 +32,7 @@ ENGLISH = Wording(
     fillers="[Uu]h-huh|[Mm]m-hmm|[Uu]h+m*|[Uu]m+|[Ee]rm?|[Aa]h|[Ee]h|[Hh]m+|Mm+|(?<![0-9] )mm+|[Mm]hm",
     hedges="[Yy]ou know|I mean|[Ll]ike|[Ss]ort of|[Kk]ind of|I guess|[Bb]asically|yeah|well",
     openers=r"and then|and|but|so(?! (?:far|many|much|that|long)\b)|ok(?:ay)?|'?kay|yeah|yep|oh|alright|all right"
-    r"|anyway|i mean|basically|(?:well|now|right|yes|no|like|also|then|cool|great|good|sure|again|actually|look"
+    r"|anyway|i mean|basically|(?:well|now|right|yes|like|also|then|cool|great|good|sure|again|actually|look"
     r"|you know)(?=,)",
     doubled=("had", "very", "bye", "really"),
     vague=frozenset(_VAGUE.split()),

@@ -6,7 +6,7 @@ from talktree.summaries.wording import Cue, Wording
 _GERMAN = Wording(
     fillers="[Ää]h+m*|[Öö]h+m*|[Hh]m+|[Mm]hm",
     hedges="also|ne|sag ich mal|quasi|sozusagen",
-    openers="und|aber|also|okay|ok|naja|(?:ja|genau|so|gut|nee)(?=,)",
+    openers="und|aber|also|okay|ok|naja|(?:ja|genau|so|gut)(?=,)",
     doubled=("die", "der", "das", "den", "sie", "sehr"),
     vague=frozenset(
         """ding dinge sache sachen leute zeit jahr jahre jahren tag tage woche mal beispiel frage fragen fall art weise

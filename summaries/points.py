@@ -13,9 +13,9 @@ from talktree.summaries.types import Point
 from talktree.transcript.timeline import Span, Timeline, Vectors, unit
 
 _CENTRAL = 2.5
-LOCAL = 0.5
-PIECES = 4
-POWER = 1
+_PIECES = 4
+_EVEN = 0.01
+"""Added to how far stretches differ, so that talk on one topic is divided evenly."""
 _TERMS = 1.5
 _ALIKE = 0.6
 """The similarity beyond which a sentence repeats one that is already chosen."""
@@ -58,7 +58,7 @@ def spread(timeline: Timeline, reading: Reading, numbers: Numbers, count: int, f
     for first, stop in pairwise(_stretches(vectors, weights, count)):
         here = vectors[first:stop]
         repeats = (here @ vectors[chosen].T).max(axis=1, initial=_ALIKE) - _ALIKE
-        scores[first:stop] += _CENTRAL * here @ (whole + LOCAL * (unit(weights[first:stop] @ here) - whole))
+        scores[first:stop] += _CENTRAL * here @ (whole + unit(weights[first:stop] @ here)) / 2
         chosen.append(first + int(np.argmax(scores[first:stop] - 6 * repeats)))
     # A stretch of nothing but small talk or fragments gives no point, unless all are such.
     least = scores[chosen].max() - _WEAKEST
@@ -67,14 +67,14 @@ def spread(timeline: Timeline, reading: Reading, numbers: Numbers, count: int, f
 
 def _stretches(vectors: Vectors, weights: Vectors, count: int) -> list[int]:
     """The edges of up to `count` stretches on one topic each: equal pieces, merged where neighbours are alike."""
-    pieces = ((np.cumsum(weights) - weights / 2) * (count * PIECES) / weights.sum()).astype(np.int64)
+    pieces = ((np.cumsum(weights) - weights / 2) * (count * _PIECES) / weights.sum()).astype(np.int64)
     edges = [0, *(np.flatnonzero(np.diff(pieces)) + 1).tolist(), len(weights)]
     if len(edges) - 1 > count:
         sizes = np.add.reduceat(weights, edges[:-1])
         means = np.array([weights[a:b] @ vectors[a:b] for a, b in pairwise(edges)]) / sizes[:, None]
     while len(edges) - 1 > count:
         joint = sizes[1:] + sizes[:-1]
-        at = int(np.argmin((sizes[1:] * sizes[:-1] / joint) ** POWER * np.square(np.diff(means, axis=0)).sum(axis=1)))
+        at = int(np.argmin(sizes[1:] * sizes[:-1] / joint * (np.square(np.diff(means, axis=0)).sum(axis=1) + _EVEN)))
         means[at], sizes[at] = sizes[at : at + 2] @ means[at : at + 2] / joint[at], joint[at]
         means, sizes = np.delete(means, at + 1, axis=0), np.delete(sizes, at + 1)
         del edges[at + 1]

@@ -74,7 +74,7 @@ def create_server(app: Talktree, listener: socket.socket) -> uvicorn.Server:
     site.add_exception_handler(RequestValidationError, _invalid)
     for routes in (library_routes, recording_routes, visitor_routes, signin):
         site.include_router(routes.router)
-    site.mount("/page/static", StaticFiles(directory=STATIC))
+    site.mount("/page/static", StaticFiles(directory=STATIC, follow_symlink=True))  # A checkout is installed as links.
     mount_page(site, app, uploads)
     guarded = Guard(site, lock)
     return uvicorn.Server(uvicorn.Config(guarded, log_level="warning", ws="none", timeout_graceful_shutdown=1))

@@ -47,7 +47,7 @@ def kill_at_each_point(folder, work):
             def count(frame, event, _):
                 nonlocal seen
                 statement = frame.f_locals.get("statement", "") if frame.f_code.co_name == "run" else ""
-                writes = frame.f_code.co_name in ("run_many", "upsert", "delete", "copyfile", "unlink", "_keep")
+                writes = frame.f_code.co_name in ("run_many", "upsert", "delete", "copyfile", "unlink", "keeping")
                 writes |= str(statement).startswith(("INSERT", "UPDATE", "DELETE", "COMMIT"))
                 if event == "return" and writes and (seen := seen + 1) == last:
                     os.kill(os.getpid(), signal.SIGKILL)
