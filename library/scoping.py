@@ -104,7 +104,7 @@ def person(entries: Sequence[Entry], asked: str) -> set[str]:
     fuller = {name for name in known if words <= set(_spelled(name))}
     for names in (fitting | fuller, fitting):
         speakers = [{entry.roster.known[name] for name in names & entry.roster.known.keys()} for entry in entries]
-        fullest = set(max(map(_spelled, names), key=len))
+        fullest = max((set(_spelled(name)) for name in names), key=len)
         rivals = any(len(set(map(_spelled, each))) > 1 for each in speakers)
         if not rivals and all(fullest.issuperset(_spelled(name)) for name in names):
             return names

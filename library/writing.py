@@ -36,6 +36,10 @@ class Writing:
         """The recording, with its digest, boundaries and votes made in this way of writing."""
         return self.library.load(id)
 
+    def at_hand(self, id: str) -> Loaded:
+        """As `upgrade`, but it doesn't wait for one that is under way."""
+        return self.upgrade(id)
+
     def estimate(self, id: str) -> Estimate:
         return Estimate(0, 0)
 
@@ -82,6 +86,9 @@ class ModelWriting(Writing):
             if not self._upgraded(id):
                 upgrade(self.library, id, self._storing(id), progress or (lambda stage, share: None))
         return self.library.load(id)
+
+    def at_hand(self, id: str) -> Loaded:
+        return self.library.load(id) if self._upgrading[id].locked() else self.upgrade(id)
 
     def estimate(self, id: str) -> Estimate:
         from talktree.library.upgrading import estimate

@@ -108,11 +108,11 @@ class Condenser:
     def _points(self, part: Part, written: Sequence[_Claim]) -> list[Point]:
         """The claims that hold. Stretches that the model left out, or got wrong, keep a line of their own."""
         found = (claims.borne_out(claim.text, claim.lines, part.lines, self.timeline.language) for claim in written)
-        kept = sorted({point.text: point for point in found if point}.values(), key=lambda point: point.sentence)
-        if not kept:
-            return self._best(part.lines, part.points)
         stretches = (part.points + 1) // 2
         places = {line.sentence: at * stretches // len(part.lines) for at, line in enumerate(part.lines)}
+        distinct = {(places[point.sentence], point.text): point for point in found if point}
+        if not (kept := sorted(distinct.values(), key=lambda point: point.sentence)):
+            return self._best(part.lines, part.points)
         covered = {places[point.sentence] for point in kept}
         spare = [line for line in self._best(part.lines, stretches) if places[line.sentence] not in covered]
         if len(kept) + len(spare) > part.points:
