@@ -19,6 +19,7 @@ _REACH = 60
 _NOISE = re.compile(r"\b(?:u+[hm]+|erm?|ah+m?|eh|euh)\b|[^\w\s'-]|(?<!\w)-+|-+(?!\w)")
 _BREAK = tuple(",;:.!?…—–-，。！？、：¿¡")
 _JOINS = re.compile(r",? (?:and|or|und|oder|y|et|ou|e|en) |[和、跟]|(, )", re.IGNORECASE)
+_FIRM = re.compile(r",? (?:with|from|of|at) (?:the )?[A-Z][\w&-]*(?: (?:of |& )?[A-Z][\w&-]*)*")
 _DETERMINER = re.compile(r"\b(?:the|an?|our|your|their|its|ein\w*|das|dem|des|[dz]u[mr]|im|un[ae]?|les?|los|las)$")
 _THIRD_PERSON = re.compile(r"(?i)\b(?:he|she|who|his|her|our|my (?!name))\b")
 _GREETS = re.compile(r"\b(?:hi|hey|hello|morning|afternoon|evening|yes|yeah|sure|hallo|hola|bonjour|allo|salut)\b")
@@ -51,8 +52,14 @@ class _Setting(NamedTuple):
 
 def uses_in(text: str, spotter: Spotter) -> list[Use]:
     found = []
-    for group in _lists(text, spotter.spots(text)):
+    spots = spotter.spots(text)
+    firms = {spot: firm.end() for spot in spots if " " in spot.name and (firm := _FIRM.match(text, spot.end))}
+    spots = [spot for spot in spots if not any(owner.end <= spot.start < end for owner, end in firms.items())]
+    for group in _lists(text, spots):
         setting = _setting(text, group[0].start, group[-1].end, spotter.language)
+        if group[-1] in firms:  # "Ana Ruiz with Morgan Stanley, go ahead."
+            beyond = _setting(text, group[0].start, firms[group[-1]], spotter.language)
+            setting = beyond if beyond.tail == "handover" else setting
         cue = _cue(text, group, setting)
         for spot in group:
             if _can_be_name(spot, cue, setting):

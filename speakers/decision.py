@@ -12,7 +12,7 @@ from talktree.speakers.spelling import name_words
 from talktree.speakers.tally import Claim, Room, claims_of, weigh
 from talktree.speakers.voting import Vote
 
-NAMED = 0.8
+NAMED = 0.85
 SUGGESTED = 0.25
 _SHARED = 0.06
 """How the odds fall if another speaker has the name. They aren't nil: namesakes meet, and voices get split in two."""

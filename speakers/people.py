@@ -22,7 +22,9 @@ def same_word(one: str, other: str) -> bool:
 
 
 def same_given_name(one: str, other: str) -> bool:
-    return same_word(one, other) or is_nickname(one, other)
+    short, long = sorted((one, other), key=len)
+    clipped = 4 <= len(short) <= len(long) - 3 and long.startswith(short) and look_of(short, "en") == "rare"
+    return clipped or same_word(one, other) or is_nickname(one, other)
 
 
 def can_be(spoken: str, name: str) -> bool:
