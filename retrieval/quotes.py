@@ -12,6 +12,8 @@ from talktree.retrieval.signals import Signals
 from talktree.transcript.timeline import Span, Vectors
 
 _REPEATS = 0.82
+_ON_TOPIC = 0.45
+"""How like the question a further quote must be, if it has none of its words."""
 _NEIGHBOUR = 2.0
 """A sentence beside a quote joins it if it scores within this of the quote's best."""
 
@@ -66,9 +68,11 @@ def _joined(signals: Signals, span: Span, good: NDArray[np.bool_], free: NDArray
 
 
 def _adds(signals: Signals, span: Span, others: list[Span]) -> bool:
-    """Whether a further quote says something, and something new."""
+    """Whether a further quote says something on the topic, and something new."""
     timeline, flow = signals.timeline, signals.flow
     if flow.content[span.first : span.stop].sum() < 3 or all(flow.says(cues.ANNOUNCES, n) for n in range(*span)):
+        return False
+    if not signals.keywords.counts[:, slice(*span)].any() and signals.similarity[slice(*span)].max() < _ON_TOPIC:
         return False
     vector: Vectors = timeline.vector(span)
     return all(vector @ timeline.vector(other) < _REPEATS for other in others)

@@ -42,6 +42,7 @@ ENGLISH = Wording(
     small_talk=Cue("""
         thanks?|hello|hi|hey|bye|goodbye|good (?:morning|afternoon|evening|day)|welcome|sorry|excuse me|apologi[sz]e
         (?:hear|see) (?:me|you|my|that okay)|(?:un)?muted?|my (?:screen|mic|microphone|camera)|(?:next|this|on) slide
+        (?:mic|sound|audio) (?:check|test)|(?:wait|give (?:it|people|folks)) (?:a|another) (?:few |couple )?minutes?
         (?:good|great|next|first|last|any|other|more|further|follow-up) questions?|go ahead|over to|being recorded
         (?:glad|happy|pleasure|great|nice|good|excited) to (?:be here|have you|meet|see you|chat)|joining (?:us|me)
         forward[- ]looking|safe harbou?r|undue reliance|differ materially|risks and uncertainties|non-gaap financial

@@ -21,6 +21,7 @@ _ALIKE = 0.6
 """The similarity beyond which a sentence repeats one that is already chosen."""
 _WEAKEST = 2.5
 """How far a point may score below the best one."""
+_LEAST_MERIT = -0.3
 
 
 def point_count(words: int, spans: int = 1) -> int:
@@ -62,7 +63,8 @@ def spread(timeline: Timeline, reading: Reading, numbers: Numbers, count: int, f
         chosen.append(first + int(np.argmax(scores[first:stop] - 6 * repeats)))
     # A stretch of nothing but small talk or fragments gives no point, unless all are such.
     least = scores[chosen].max() - _WEAKEST
-    return [int(numbers[row]) for row in chosen if scores[row] >= least]
+    rows = [row for row in chosen if scores[row] >= least]
+    return [int(numbers[row]) for row in [row for row in rows if judged["merit"][row] > _LEAST_MERIT] or rows]
 
 
 def _stretches(vectors: Vectors, weights: Vectors, count: int) -> list[int]:

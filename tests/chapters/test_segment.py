@@ -1,0 +1,106 @@
+import csv
+import json
+import re
+from dataclasses import replace
+
+import pytest
+
+from talktree.chapters.evaluate import evaluate
+from talktree.chapters.segment import METHODS, build_outline
+from talktree.errors import InputError
+from talktree.models.embedder import local_embedder
+from talktree.models.timelines import build_timeline
+from talktree.prompts import render
+from talktree.settings import load_settings
+from talktree.transcript.readers.files import read_text
+from talktree.transcript.readers.native import write_native
+from talktree.transcript.types import Action, Transcript, Utterance
+from tests.meetings import long_meeting
+from tests.timelines import timeline_of
+
+MEETING = long_meeting(16)
+CHANGES = [240, 480, 720]
+
+
+def times(timeline, spans):
+    return [timeline.sentences[span.first].start for span in spans[1:]]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_each_method_finds_clear_changes_of_topic(method):
+    timeline = build_timeline(read_text(MEETING), load_settings())
+    spans = build_outline(timeline, method, None, local_embedder(), window=3).cut(count=4)
+    assert times(timeline, spans) == pytest.approx(CHANGES, abs=0.01 if method == "talktree" else 18)
+
+
+@pytest.mark.parametrize("cues", ["one word each", "one long turn"])
+def test_chapters_start_at_sentences_whatever_the_cues(cues):
+    text = " ".join(utterance.text for utterance in read_text(MEETING).utterances)
+    timeline = timeline_of([("Ana", part) for part in (text.split() if cues == "one word each" else [text])])
+    spans = build_outline(timeline).cut(count=4)
+    assert [timeline.text(span).split()[:3] for span in spans] == [
+        ["At", "the", place] for place in ("orchard", "harbour", "school", "clinic")
+    ]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("sentences", [1, 2, 3, 8])
+def test_a_clip_has_one_chapter_or_more(method, sentences):
+    timeline = timeline_of([("Ana", "We start now.")] * sentences)
+    assert build_outline(timeline, method, None, local_embedder()).cut()[-1].stop == len(timeline)
+
+
+def test_a_screen_action_draws_a_boundary_and_is_searchable(app, tmp_path):
+    said = [Utterance("Ana", "We keep going through the list of items here.", at * 4, at * 4 + 4) for at in range(60)]
+    shown = replace(Transcript(tuple(said)), actions=(Action("command", "kubectl rollout restart checkout", 100),))
+    (tmp_path / "demo.json").write_text(write_native(shown))
+    id = app.add(tmp_path / "demo.json").id
+    assert app.chapters(id, count=2)[1].start == 100
+    assert "kubectl" in app.search("kubectl rollout", words=20)[0].text
+
+
+@pytest.mark.parametrize("able", [True, False])
+def test_only_a_model_that_passes_the_trial_moves_boundaries(app, sample, server, chat_model, able):
+    trial = [
+        [line[0] for line in block.splitlines()].index("*") + 1 for block in render("boundaries_trial").split("\n\n")
+    ]
+
+    def respond(request):
+        last = [int(line) for line in re.findall(r"these lines: .*?(\d+)\.", request.prompt)]
+        lines = trial if able and "roofer" in request.prompt else last
+        return {"starts": [{"passage": number, "line": line} for number, line in enumerate(lines, 1)]}
+
+    server.respond, timeline = respond, app._load(sample).timeline
+    alone, settled = (build_outline(timeline, model=model).cut() for model in (None, chat_model))
+    assert (settled != alone) == able
+    assert all(0 <= moved.first - span.first <= 8 for span, moved in zip(alone, settled, strict=True))
+
+
+def test_the_export_formats(app):
+    id = app.add_text(MEETING, title="A; b=c").id
+    app.rename_chapter(id, 2, "Boats <at> 10:30", count=4)
+    assert app.export(id, "youtube").splitlines()[1] == "4:00 Boats ‹at› 10∶30"
+    assert app.export(id, "youtube").startswith("0:00 ")
+    assert [each["startTime"] for each in json.loads(app.export(id, "podcast"))["chapters"]] == [0, *CHANGES]
+    assert "00:04:00.000 --> 00:08:00.000\nBoats &lt;at&gt; 10:30" in app.export(id, "chapters-vtt")
+    assert app.export(id, "ffmetadata").startswith(";FFMETADATA1\ntitle=A\\; b\\=c\n")
+    assert "## 2. Boats \\<at\\> 10:30 (4:00)" in app.export(id, "notes")
+    with pytest.raises(InputError, match="three chapters"):
+        app.export(id, "youtube", count=2)
+
+
+def test_evaluating_a_folder(tmp_path):
+    with pytest.raises(InputError, match="holds no Podcasting"):
+        evaluate(tmp_path, tmp_path / "out", load_settings())
+    labels = [{"startTime": start} for start in (0, *CHANGES)] + [{"startTime": 100, "toc": False}]
+    (tmp_path / "ep.1.chapters.json").write_text(json.dumps({"chapters": labels}), encoding="utf-8-sig")
+    with pytest.raises(InputError, match="no transcript beside it"):
+        evaluate(tmp_path, tmp_path / "out", load_settings())
+    (tmp_path / "ep.1.txt").write_text(MEETING)
+    rows = evaluate(tmp_path, tmp_path / "out", load_settings(), windows=[2, 4], gaps=[3])
+    assert len(rows) == 2 * (1 + 2 + 2)
+    [ours] = [row for row in rows if (row["method"], row["count"]) == ("talktree", "true")]
+    assert (ours["pk"], ours["f1"], ours["within_3_sentences"], ours["chapters"]) == (0, 1, 1, 4)
+    for name in ("overall.csv", "ep.1.csv"):
+        assert len(list(csv.DictReader((tmp_path / "out" / name).read_text().splitlines()))) == len(rows)
+    assert (tmp_path / "out" / "ep.1.png").read_bytes().startswith(b"\x89PNG")

@@ -1,0 +1,88 @@
+import random
+
+import numpy as np
+import pytest
+
+from talktree.retrieval.query import parse
+from talktree.retrieval.topics import INSIDE_SCALE, stretch_chances
+from talktree.transcript.words import count_words
+from tests.meetings import GARDEN, GERMAN, long_meeting
+
+SPANISH = """Lucía: Buenos días, hoy hablamos de la reforma del mercado municipal.
+Mateo: El tejado nuevo cuesta ochenta mil euros y llegará en septiembre.
+Lucía: Durante las obras, los puestos de pescado se trasladan a la plaza del puerto.
+"""
+CHINESE = """王芳: 大家好，今天我们讨论新仓库的搬迁计划。
+李明: 新仓库的租金是每个月三万元，比现在便宜。
+王芳: 我们还需要招聘两名司机，负责给客户送货。
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "topic", "broad", "kind"),
+    [
+        ("What did they say about the budget?", "the budget", True, None),
+        ("Please summarise the discussion on hiring in this meeting", "hiring", True, None),
+        ("Take me to where they discuss batteries", "batteries", True, None),
+        ("Was wurde über das Dach gesagt?", "das Dach", True, None),
+        ("When is the launch?", "When is the launch", False, "time"),
+        ("How much does it cost?", "How much does it cost", False, "money"),
+    ],
+)
+def test_the_framing_words_are_set_aside(question, topic, broad, kind):
+    query = parse(question)
+    assert (query.topic, query.broad, query.kind) == (topic, broad, kind)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_cells_chance_is_the_sum_over_the_stretches_that_hold_it(seed):
+    ratings = np.random.default_rng(seed).normal(size=(3, 9))
+    inside, total = np.zeros(9), 0
+    for first in range(9):
+        for last in range(first, 9):
+            odds = np.exp(ratings[0, first] + ratings[1, last] + INSIDE_SCALE * ratings[2, first : last + 1].sum())
+            inside[first : last + 1] += odds
+            total += odds
+    assert stretch_chances(ratings)[2] == pytest.approx(inside / total)
+
+
+def test_every_quote_is_one_speakers_own_words_at_their_time(app, sample):
+    chance, lines = random.Random(0), app.lines(sample)
+    spoken = " ".join(utterance.text for utterance in app.transcript(sample))
+    questions = [" ".join(chance.choice(lines).text.split()[: chance.randint(3, 9)]) for _ in range(40)]
+    quotes = [quote for question in questions for quote in app.ask(question).quotes]
+    assert len(quotes) > 25
+    for quote in quotes:
+        own = lines[slice(*quote.lines)]
+        assert quote.text in spoken
+        assert count_words(quote.text) <= 80
+        assert {line.speaker for line in own} == {quote.speaker}
+        assert (quote.start, quote.end) == (own[0].start, own[-1].end)
+
+
+def test_the_reply_is_quoted_rather_than_the_question(app):
+    app.add_text(GARDEN)
+    assert app.ask("How do I stop slugs?").quotes[0].text.startswith("Copper tape")
+
+
+@pytest.mark.parametrize("question", ["What is the capital of Peru?", "How much do the helmets cost?"])
+def test_what_is_not_there_is_refused_even_on_a_nearby_topic(app, sample, question):
+    answer = app.ask(question)
+    assert (answer.found, answer.quotes) == (False, [])
+
+
+def test_one_remark_in_a_long_recording_is_found(app):
+    app.add_text(long_meeting(60, last="The archive password is tangerine."))
+    assert "tangerine" in app.ask("What is the archive password?").quotes[0].text
+
+
+def test_a_library_of_four_languages_is_searched_as_one(app):
+    cases = {
+        GARDEN: ("When is the garlic harvested?", "July"),
+        GERMAN: ("Wie teuer ist das Dach?", "achtzigtausend"),
+        SPANISH: ("¿Adónde se trasladan los puestos de pescado?", "plaza del puerto"),
+        CHINESE: ("仓库的租金是多少？", "三万元"),
+    }
+    assert [app.add_text(text).language for text in cases] == ["en", "de", "es", "zh"]
+    for question, words in cases.values():
+        assert words in app.ask(question).quotes[0].text
