@@ -44,23 +44,12 @@ def tf_idf_titles(timeline, spans):
         yield " ".join(sorted(weights, key=weights.get, reverse=True)[:3])
 
 
-def text_rank(timeline, span):
-    vectors = timeline.vectors[span.first : span.stop]
-    links = np.maximum(vectors @ vectors.T, 1e-6)
-    links /= links.sum(axis=0)
-    ranks = np.ones(len(links))
-    for _ in range(30):
-        ranks = 0.15 + 0.85 * links @ ranks
-    return np.argsort(-ranks)
-
-
 def baseline_summaries(timeline, span, words):
     """Each has as many words as ours: whole sentences in its own order of merit, the last one cut."""
     vectors, lengths = timeline.vectors[span.first : span.stop], timeline.words[span.first : span.stop]
     orders = {
         "First sentences": np.arange(len(vectors)),
         "Longest sentences": np.argsort(-lengths),
-        "TextRank": text_rank(timeline, span),
         "Nearest to the mean": np.argsort(-vectors @ timeline.vector(span)),
     }
     for name, order in orders.items():

@@ -17,6 +17,8 @@ from talktree.transcript.timeline import Timeline
 # These two are set, not fitted: the labelled recordings have too few screen actions and pauses.
 _ACTION_ODDS = 2.0
 _PAUSE_ODDS = 0.5
+_GENEROUS = 1.2
+"""The fitted count is the mean of the genres, and a chapter too many does less harm than a topic with none."""
 _DENSEST_WORDS, _SPARSEST_WORDS = 130, 2500
 """The limits on the mean length of the natural chapters."""
 
@@ -43,7 +45,7 @@ class Prior:
     def natural_count(self, timeline: Timeline, odds: Floats) -> int:
         words = int(timeline.offsets[-1])
         factor = math.exp(sum(self.count[name] * value for name, value in count_signals(timeline, odds).items()))
-        return max(1, words // _SPARSEST_WORDS, min(round(factor * usual_count(words)), words // _DENSEST_WORDS))
+        return max(1, words // _SPARSEST_WORDS, min(round(_GENEROUS * factor * usual_count(words)), words // _DENSEST_WORDS))
 
 
 @cache
@@ -67,8 +69,8 @@ def count_signals(timeline: Timeline, odds: Floats) -> dict[str, float]:
 
 
 def _breaks(timeline: Timeline) -> Floats:
-    """The odds from silence before a sentence, and from being the first of a run of screen actions."""
+    """The odds from silence before a sentence, and from screen actions, which go with the talk that follows."""
     starts, ends, actions = np.array([(said.start, said.end, said.action) for said in timeline.sentences], float).T
     pauses = np.nan_to_num(np.append(0, starts[1:] - np.fmax.accumulate(ends[:-1])))
-    odds: Floats = _PAUSE_ODDS * np.log(pauses.clip(1, 20)) + _ACTION_ODDS * (np.diff(actions, prepend=0) > 0)
+    odds: Floats = _PAUSE_ODDS * np.log(pauses.clip(1, 20)) + _ACTION_ODDS * np.diff(actions, prepend=0)
     return odds

@@ -1,6 +1,6 @@
 """One recording read for one question. Each stage is worked out when it is first needed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from talktree.retrieval.topics import topic_chances
 from talktree.retrieval.verdict import answer_odds
 from talktree.transcript.timeline import Span, Vectors
 
+_NARROWED = 1.5
 _CONTEXT_WORDS = 25
 """Over so many words, what a likely answer lends to the talk around it falls by a factor of e."""
 
@@ -22,7 +23,12 @@ class Reading:
 
     @cached_property
     def odds(self) -> float:
-        return answer_odds(self.signals)
+        signals, odds = self.signals, answer_odds(self.signals)
+        if not -_NARROWED < odds <= 0 or signals.allowed.all():
+            return odds
+        # The scorer was fitted on whole recordings, and one speaker's or one chapter's share of a topic looks thinner.
+        whole = answer_odds(replace(signals, allowed=np.ones_like(signals.allowed)))
+        return odds + _NARROWED * (whole > 0)
 
     def answers(self, bar: float) -> bool:
         """Whether its odds clear `bar`. If one sentence has every word of the question, even odds are enough."""

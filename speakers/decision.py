@@ -14,6 +14,7 @@ from talktree.speakers.voting import Vote
 
 NAMED = 0.85
 SUGGESTED = 0.25
+_DOUBTED = 0.6
 _SHARED = 0.06
 """How the odds fall if another speaker has the name. They aren't nil: namesakes meet, and voices get split in two."""
 _ROUNDS = 12
@@ -51,9 +52,17 @@ def decide(votes: Sequence[Vote], room: Room, known: Sequence[str], weights: Wei
     for chance, claim in sorted(zip(chances, claims, strict=True), key=lambda pair: -pair[0]):
         if chance >= SUGGESTED and claim.label not in verdicts:
             name, lines = respell(claim.name, room.attendees, known), _evidence(claim)
+            chance = min(chance, _DOUBTED) if _is_doubted(claim) else chance
             sure = chance >= NAMED
             verdicts[claim.label] = Naming(name if sure else None, None if sure else name, chance, lines)
     return verdicts
+
+
+def _is_doubted(claim: Claim) -> bool:
+    """Whether the name is only talked about, or the speaker calls someone else by it as often as they are called so."""
+    votes = [each.vote for each in claim.votes]
+    pointed = {vote.lines[0] for vote in votes if vote.use.cue not in ("about", "plain") or vote.boost > 0}
+    return math.log1p(len(pointed)) <= claim.signs["addresses the name"] and not any(v.kind == "self" for v in votes)
 
 
 def odds_of(claims: Sequence[Claim], weights: Mapping[str, float]) -> list[float]:

@@ -59,7 +59,7 @@ def test_other_languages(language, said, name):
 
 
 def test_a_doubtful_name_is_a_suggestion_with_its_quote():
-    verdict = name_speakers(sentences_of(f"1 {TALK}", f"2 {TALK}", "1 Right, Rachel."), "en")["Speaker 2"]
+    verdict = name_speakers(sentences_of(f"1 {TALK}", f"2 {TALK}", "1 Yes, Rachel, I agree."), "en")["Speaker 2"]
     assert (verdict.name, verdict.suggestion, verdict.evidence) == (None, "Rachel", (2,))
 
 

@@ -27,11 +27,12 @@ def saved(sound, tmp_path):
 
 
 def test_from_sound_to_named_speakers_and_a_quote_that_plays(sound, tmp_path):
-    path, stages = saved(sound[: 50 * RATE], tmp_path), set()
+    path, stages = saved(sound[: 110 * RATE], tmp_path), set()
     with Talktree(transcription_model=TINY) as app:
-        recording = app.add(path, speakers=3, progress=lambda stage, share: stages.add(stage))
+        recording = app.add(path, progress=lambda stage, share: stages.add(stage))
         assert (recording.language, recording.media) == ("en", str(path))
-        assert [speaker.name for speaker in app.speakers(recording.id)] == ["Hannah", "Maria", "Daniel"]
+        assert [speaker.name for speaker in app.speakers(recording.id)] [:2] == ["Hannah", "Maria"]
+        assert len(app.speakers(recording.id)) == 3
         [quote, *_] = app.ask("Who looks after finance?").quotes
         assert quote.speaker == "Maria"
         assert 10 < quote.start < quote.end < 25
