@@ -146,9 +146,12 @@ def _verified(library: Library, claim: _Claim, chosen: list[_Line] | None, langu
     """The model's choice if it bears the claim out, or else the best matches if they plainly do."""
     if chosen == []:
         return []
-    options = [(chosen[:_MOST_LINES], _CHOSEN_SHARE)] if chosen else []
-    options += [(claim.lines[:count], _UNCHOSEN_SHARE) for count in range(1, min(_MOST_LINES, len(claim.lines)) + 1)]
-    for lines, share in options:
+    options = [
+        (lines, _CHOSEN_SHARE) for lines in (_needed(library, claim, chosen or []), (chosen or [])[:_MOST_LINES])
+    ]
+    matching = _needed(library, claim, claim.lines)
+    options += [(matching[:count], _UNCHOSEN_SHARE) for count in range(1, len(matching) + 1)]
+    for lines, share in (option for option in options if option[0]):
         entries = library.entries([line.recording for line in lines])
         known = [f"{entry.shown_title} {entry.date or ''}" for entry in entries]
         source = " ".join([*known, *(_spoken(library, *line[:2]) for line in lines)])
@@ -159,6 +162,22 @@ def _verified(library: Library, claim: _Claim, chosen: list[_Line] | None, langu
         ):
             return list(_quotes(library, sorted(lines)))
     return []
+
+
+def _needed(library: Library, claim: _Claim, lines: Sequence[_Line]) -> list[_Line]:
+    """The fewest of `lines` that hold the words which they share with the claim. Weak models choose every line."""
+    shared = {}
+    for line in lines:
+        language = library.store.entry(line.recording).language
+        shared[line] = set(terms(claim.text, language)).intersection(terms(_spoken(library, *line[:2]), language))
+    needed: list[_Line] = []
+    while len(needed) < _MOST_LINES and any(shared.values()):
+        best = max(shared, key=lambda line: len(shared[line]))
+        if needed and len(shared[best]) == 1 and min(shared[best]).isalpha():  # One more word is chance.
+            break
+        needed.append(best)
+        shared = {line: words - shared[best] for line, words in shared.items()}
+    return needed
 
 
 def _quotes(library: Library, lines: Sequence[_Line]) -> Iterator[Place]:

@@ -45,7 +45,9 @@ class Prior:
     def natural_count(self, timeline: Timeline, odds: Floats) -> int:
         words = int(timeline.offsets[-1])
         factor = math.exp(sum(self.count[name] * value for name, value in count_signals(timeline, odds).items()))
-        return max(1, words // _SPARSEST_WORDS, min(round(_GENEROUS * factor * usual_count(words)), words // _DENSEST_WORDS))
+        return max(
+            1, words // _SPARSEST_WORDS, min(round(_GENEROUS * factor * usual_count(words)), words // _DENSEST_WORDS)
+        )
 
 
 @cache

@@ -100,6 +100,12 @@ def test_a_quote_that_the_model_picks_must_bear_the_claim_out(app, sample, scrip
     assert app.ask(QUESTION).unsupported == [claim]
 
 
+def test_lines_that_add_nothing_to_a_claim_are_not_quoted(app, sample, script):
+    script |= {"answer": CLAIM, "quote": {"claims": [{"claim": 1, "lines": list(range(1, 13))}]}}
+    [quote] = app.ask(QUESTION).quotes
+    assert "64 of them" in quote.text
+
+
 @pytest.mark.parametrize(
     "reply",
     ["I think line five.", '{"claims": [{"claim": 1, "lines": [9999]}]}', '{"claims": 7', Reply("{", finish="length")],

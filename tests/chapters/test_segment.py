@@ -14,7 +14,7 @@ from talktree.prompts import render
 from talktree.settings import load_settings
 from talktree.transcript.readers.files import read_text
 from talktree.transcript.readers.native import write_native
-from talktree.transcript.types import Action, Transcript, Utterance
+from talktree.transcript.types import Action
 from tests.meetings import long_meeting
 from tests.timelines import timeline_of
 
@@ -51,11 +51,10 @@ def test_a_clip_has_one_chapter_or_more(method, sentences):
 
 
 def test_a_screen_action_draws_a_boundary_and_is_searchable(app, tmp_path):
-    said = [Utterance("Ana", "We keep going through the list of items here.", at * 4, at * 4 + 4) for at in range(60)]
-    shown = replace(Transcript(tuple(said)), actions=(Action("command", "kubectl rollout restart checkout", 100),))
+    shown = replace(read_text(long_meeting(4)), actions=(Action("command", "kubectl rollout restart checkout", 101),))
     (tmp_path / "demo.json").write_text(write_native(shown))
     id = app.add(tmp_path / "demo.json").id
-    assert app.chapters(id, count=2)[1].start == 100
+    assert app.chapters(id, count=2)[1].start == 101
     assert "kubectl" in app.search("kubectl rollout", words=20)[0].text
 
 

@@ -31,7 +31,7 @@ def test_from_sound_to_named_speakers_and_a_quote_that_plays(sound, tmp_path):
     with Talktree(transcription_model=TINY) as app:
         recording = app.add(path, progress=lambda stage, share: stages.add(stage))
         assert (recording.language, recording.media) == ("en", str(path))
-        assert [speaker.name for speaker in app.speakers(recording.id)] [:2] == ["Hannah", "Maria"]
+        assert [speaker.name for speaker in app.speakers(recording.id)][:2] == ["Hannah", "Maria"]
         assert len(app.speakers(recording.id)) == 3
         [quote, *_] = app.ask("Who looks after finance?").quotes
         assert quote.speaker == "Maria"
