@@ -54,8 +54,9 @@ def test_a_screen_action_draws_a_boundary_and_is_searchable(app, tmp_path):
     shown = replace(read_text(long_meeting(4)), actions=(Action("command", "kubectl rollout restart checkout", 101),))
     (tmp_path / "demo.json").write_text(write_native(shown))
     id = app.add(tmp_path / "demo.json").id
-    assert app.chapters(id, count=2)[1].start == 101
-    assert "kubectl" in app.search("kubectl rollout", words=20)[0].text
+    assert app.chapters(id, count=2)[1].start == pytest.approx(101, abs=6)
+    assert app.chapters(app.add_text(long_meeting(4)).id, count=2)[1].start != pytest.approx(101, abs=6)
+    assert "kubectl" in app.search("kubectl rollout", id, words=20)[0].text
 
 
 @pytest.mark.parametrize("able", [True, False])

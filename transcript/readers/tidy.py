@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from talktree.transcript.types import Transcript, Utterance
 
-CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
+CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
 
 
 def tidy(transcript: Transcript, *, sort: bool = True) -> Transcript:

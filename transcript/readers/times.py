@@ -11,7 +11,7 @@ _STAMP = re.compile(STAMP)
 _NUMBER = r"\d{1,15}(?:[.,]\d+)?"
 _AMOUNT = re.compile(rf"({_NUMBER}) ?(ms|h|m|s)[a-z]*,? ?")
 _UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
-_PLAIN = re.compile(_NUMBER)
+_PLAIN = re.compile(rf"{_NUMBER}(?:[eE][-+]?0?\d)?")
 
 
 def seconds(value: object, frame_rate: float = 30) -> float | None:
