@@ -4,6 +4,7 @@ import queue
 import threading
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
+from typing import cast
 
 from langsmith import tracing_context
 from pydantic import TypeAdapter
@@ -54,10 +55,10 @@ class Asking:
                 steps.append(event.text)
             listener(event)
 
-        with tracing_context(enabled=False):  # LANGSMITH_TRACING in the environment is not consent to send text there.
-            state: State = graph().invoke(
-                State(question=self.question), context=Context(mind, workspace, history, emit)
-            )  # type: ignore[assignment]
+        context = Context(mind, workspace, history, emit)
+        # LANGSMITH_TRACING in the environment is not consent to send text there.
+        with tracing_context(enabled=False):
+            state = cast(State, graph().invoke(State(question=self.question), context=context))
         answer = state["answer"]
         listener(answer)
         if self.conversation:

@@ -173,11 +173,12 @@ class Benchmark:
                 assert page.http.get(f"/page/conversations/{name}").json().count("## ") == len(asked)
 
             pages = [Page(url) for _ in range(20)]
-            visit(0, self.asked[:10])
-            one = 100 / timed(visit, 0, self.asked[:100])
+            rates, shares = [], [self.asked[at : at + 5] for at in range(0, 100, 5)]
             with ThreadPoolExecutor(20) as pool:
-                twenty = 200 / timed(lambda: list(pool.map(visit, range(20), [self.asked[:10]] * 20)))
-        table(["Visitors", "Answers a second"], [[1, f"{one:.0f}"], [20, f"{twenty:.0f}"]])
+                for _ in range(6):  # The same hundred questions each way. The first round warms up.
+                    one = sum(timed(visit, number, asked) for number, asked in enumerate(shares))
+                    rates.append([100 / one, 100 / timed(lambda: list(pool.map(visit, range(20), shares)))])
+        table(["Visitors at once", "Answers a second"], zip([1, 20], np.median(rates[1:], 0).round(), strict=True))
 
 
 def main() -> None:

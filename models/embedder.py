@@ -19,7 +19,7 @@ from talktree.transcript.timeline import Vectors, unit
 ENGLISH = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _DEFAULT_REMOTE = "text-embedding-3-small"
-_BATCH_TOKENS = 400
+_BATCH_TOKENS = 200
 _REMOTE_BATCH = 256
 _LOADING = threading.Lock()
 

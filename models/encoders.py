@@ -25,13 +25,19 @@ def load_encoder(model: str) -> Encoder:
     return _onnx(weights) if weights.suffix == ".onnx" else _ctranslate(model, weights)
 
 
-def _onnx(weights: Path) -> Encoder:
+def onnx_session(weights: Path) -> Any:
+    """It runs on one core, so that several threads can share it."""
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    options.enable_mem_pattern = False  # Planning memory for each new shape costs more than it saves.
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+
+def _onnx(weights: Path) -> Encoder:
+    session = onnx_session(weights)
     wanted = [given.name for given in session.get_inputs()]
 
     def encode(rows: list[list[int]]) -> NDArray[np.float32]:

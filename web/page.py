@@ -1,6 +1,7 @@
 """The page: a library, a chat and a recording, side by side."""
 
 import os
+import sys
 from typing import Any
 
 import gradio as gr
@@ -26,6 +27,8 @@ _THEME = gr.themes.Base(
 
 def mount_page(site: FastAPI, app: Talktree, uploads: Uploads) -> None:
     os.environ["GRADIO_TEMP_DIR"] = str(uploads.root)  # The only folder whose files Gradio hands to an endpoint.
+    # Even with monitoring off, Gradio would build a table of all recent events after each one.
+    os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(sys.maxsize)
     endpoints = Endpoints(app, uploads)
     with gr.Blocks(title="Talktree", analytics_enabled=False, fill_width=True, fill_height=True) as blocks:
         _lay_out(Chat(app))

@@ -49,7 +49,9 @@ def _unescape(text: str) -> str:
 
 
 def _plain(line: str) -> str:
-    return " ".join(_unescape(_MARKUP.sub("", _TIME_TAG.sub("", line))).split())
+    if "<" in line or "{" in line:
+        line = _MARKUP.sub("", _TIME_TAG.sub("", line))
+    return " ".join((_unescape(line) if "&" in line else line).split())
 
 
 def _unrolled(cues: Sequence[Cue]) -> list[Cue]:

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from talktree.errors import ModelError
-from talktree.models.encoders import WORKERS
+from talktree.models.encoders import WORKERS, onnx_session
 from talktree.models.hub import model_file
 from talktree.transcript.speech.sound import RATE, Sound
-from talktree.transcript.speech.stretches import MARGIN, STEP, Segmenter, Stretch, onnx_session
+from talktree.transcript.speech.stretches import MARGIN, STEP, Segmenter, Stretch
 from talktree.transcript.timeline import unit
 
 CLEAR = 1.5

@@ -1,12 +1,12 @@
 """Find who talks when within ten seconds at a time, with pyannote's segmentation model."""
 
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from talktree.models.encoders import onnx_session
 from talktree.models.hub import model_file
 from talktree.transcript.speech.sound import RATE, Sound, as_float
 
@@ -36,16 +36,6 @@ class Stretch(NamedTuple):
     @property
     def seconds(self) -> float:
         return len(self.sound) / RATE
-
-
-def onnx_session(weights: Path) -> Any:
-    """It runs on one core, so that several threads can share it."""
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
 
 class Segmenter:
