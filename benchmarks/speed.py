@@ -114,12 +114,16 @@ class Benchmark:
                     lambda question, one=one: app.ask(question, one),
                     app.search,
                     app.ask,
-                    lambda question: app.ask(f"Which meetings discuss {' '.join(question.split()[-3:])}"),
                 ]
                 times(app.ask, self.asked[100:])
-                # Question by question, so that a slow spell of the machine falls on all alike.
-                found = np.array([[timed(work, question) for work in works] for question in self.asked[:100]])
-                cells = [" / ".join(map(shown, pair)) for pair in np.percentile(found, [50, 95], axis=0).T]
+                # In turns, so that a slow spell of the machine falls on all alike, and each on another question, so
+                # that none finds its recordings loaded by the one before.
+                rounds = (
+                    [timed(work, self.asked[(at + 20 * n) % 100]) for n, work in enumerate(works)] for at in range(100)
+                )
+                found = np.array(list(rounds))
+                sweeps = times(app.ask, [f"Which meetings discuss {' '.join(q.split()[-3:])}" for q in self.asked[:20]])
+                cells = [" / ".join(map(shown, np.percentile(each, [50, 95]))) for each in (*found.T, sweeps)]
                 size = sum(path.stat().st_size for path in app.settings.home.rglob("*"))
                 rows.append([f"{hours:,} hours, {size / 1e6:,.0f} MB", *cells])
         heads = ["Bare query", "Search one", "Ask one", "Search all", "Ask all", "Which meetings"]

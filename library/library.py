@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 
-from talktree.chapters.outline import Outline
 from talktree.errors import NotFoundError
 from talktree.library import keywords, parts
 from talktree.library.database import Database
@@ -21,7 +20,6 @@ from talktree.library.store import Entry, Store
 from talktree.models.embedder import embedder_name, load_embedder
 from talktree.results import Recording
 from talktree.settings import Settings
-from talktree.summaries.types import Digest
 from talktree.transcript.timeline import Span, Timeline
 from talktree.transcript.types import Transcript
 
@@ -94,13 +92,7 @@ class Library:
             same = cached and (cached.entry.number, cached.embedder) == (entry.number, entry.embedder)
             timeline = cached.timeline if cached and same else self._timeline(entry)
             outline, digest, *rows = self.store.parts(id, "outline", "digest", "index places", "index vectors")
-        loaded = Loaded(
-            entry,
-            timeline,
-            Outline.from_json(outline.decode(), timeline.offsets),
-            Digest.from_json(digest.decode()),
-            parts.unpack_index_rows(*rows),
-        )
+        loaded = Loaded(entry, timeline, parts.unpack_index_rows(*rows), outline, digest)
         with self._cache_lock:
             self._loaded[id] = loaded
         return loaded

@@ -21,9 +21,18 @@ from talktree.transcript.timeline import Span, Timeline
 class Loaded:
     entry: Entry
     timeline: Timeline
-    outline: Outline
-    digest: Digest
     rows: IndexRows
+    stored_outline: bytes
+    stored_digest: bytes
+    """A search reads many recordings, and needs neither of these two."""
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline.from_json(self.stored_outline.decode(), self.timeline.offsets)
+
+    @cached_property
+    def digest(self) -> Digest:
+        return Digest.from_json(self.stored_digest.decode())
 
     @property
     def id(self) -> str:

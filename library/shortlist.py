@@ -45,14 +45,14 @@ class Shortlist:
         yield from (id for id in self.ids if id not in votes)
 
     def possible(self, question: str) -> list[str]:
-        """The recordings in scope that say a telling word of the question anywhere, or say anything like it."""
+        """The recordings in scope that say the telling words of the question anywhere, or say anything like it."""
         if len(self.ids) <= _READ_ALL:
             return self.ids
         topic = topic_of(question)
-        telling = [
-            word for words in self._keywords(topic) for word in words if word.weight >= _TELLING * words[0].weight
-        ]
-        found = {*self._saying(telling, _EVERY_ROW), *(id for name in self.meanings for id in self._alike(name, topic))}
+        found = {id for name in self.meanings for id in self._alike(name, topic)}
+        for words in filter(None, self._keywords(topic)):
+            telling = (word for word in words if word.weight >= _TELLING * words[0].weight)
+            found |= set.intersection(*(set(self._saying([word], _EVERY_ROW)) for word in telling))
         return [id for id in self.ids if id in found]
 
     def _rankings(self, topic: str) -> Iterator[list[str]]:

@@ -76,6 +76,14 @@ def test_one_remark_in_a_long_recording_is_found(app):
     assert "tangerine" in app.ask("What is the archive password?").quotes[0].text
 
 
+def test_a_sweep_of_many_recordings_finds_each_one_that_discusses_it(app):
+    for seed in range(14):
+        app.add_text(long_meeting(2, seed, "Copper tape keeps the slugs away." * (seed % 5 == 0)), title=f"Week {seed}")
+    answer = app.ask("Which meetings discuss copper tape against slugs?")
+    assert answer.text.startswith("Searched 14 recordings: 3 discuss")
+    assert {app.recording(quote.recording).title for quote in answer.quotes} == {"Week 0", "Week 5", "Week 10"}
+
+
 def test_a_library_of_four_languages_is_searched_as_one(app):
     cases = {
         GARDEN: ("When is the garlic harvested?", "July"),
