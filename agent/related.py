@@ -10,6 +10,8 @@ from talktree.transcript.timeline import Span, unit
 
 _PASSAGES = 4
 _MOST = 3
+_ON_TOPIC = 0.75
+"""How like the answer a passage must be, as a share of the likest."""
 
 
 def related_questions(workspace: Workspace, question: str, answer: Answer) -> list[str]:
@@ -21,7 +23,7 @@ def related_questions(workspace: Workspace, question: str, answer: Answer) -> li
     similarity = loaded.rows.vectors[: len(loaded.passages)] @ unit(
         np.sum([loaded.timeline.vector(span) for span in quoted], axis=0)
     )
-    ranked = (loaded.passages[at] for at in np.argsort(-similarity))
+    ranked = (loaded.passages[at] for at in np.argsort(-similarity) if similarity[at] >= _ON_TOPIC * similarity.max())
     near = [span for span in ranked if within.overlaps(Place(loaded.id, span))][:_PASSAGES]
     candidates = [(loaded.timeline, loaded.digest, span) for span in near]
     try:

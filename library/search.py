@@ -27,6 +27,8 @@ _RANK_COST = 0.5
 """What each place further down the shortlist takes from a recording's odds."""
 _RIVAL, _OUTSIDER = 1.0, 4.0
 """How far behind the best a recording may be and still be quoted, or still give passages."""
+_UNSAID = 4.0
+"""How much surer a sweep must be of a recording that lacks one of the topic's words."""
 _MOST_QUOTES = 5
 _MOST_SUMMARIES = 6
 
@@ -84,7 +86,7 @@ def sweep(library: Library, query: str, scope: Scope, words: int = 300) -> list[
     found = [
         (reading.odds, _findings([_Rated(id, reading, 0)], words, bar))
         for id, reading in _readings(library, shortlist.possible(query), query, scope, shortlist)
-        if reading.answers(bar)
+        if reading.answers(bar + _UNSAID * reading.lacks_a_word)
     ]
     return [findings for _, findings in sorted(found, key=lambda pair: -pair[0])]
 

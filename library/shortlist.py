@@ -20,7 +20,7 @@ _READ_ALL = 12
 _TELLING = 0.6
 """A sweep looks up the words that tell at least this share of what the question's best word does."""
 _ALIKE = 0.7
-"""And it takes the rows that are at least this like the question, on the scale of `Meaning`."""
+"""A sweep takes the rows that are at least this like the question, on the scale of `Meaning`."""
 _EVERY_ROW = 10**9
 _MOST_NEIGHBOURS = 16_000
 

@@ -10,11 +10,11 @@ from talktree.retrieval.quotable import quotable
 from talktree.transcript.timeline import Span, Timeline
 
 _REPLY_REACH = 250
-_REASON_REACH = 120
+_REASON_REACH = 50
 _OBJECTION_REACH = 60
 _SUBSTANCE = 2
 """A turn with fewer search terms is only a "mm-hmm" or a "right, okay"."""
-_RELATED = 0.3
+_RELATED = 0.4
 _MOST_REASONS = 3
 _MOST_DISAGREEMENTS = 5
 
@@ -26,6 +26,8 @@ def reply_to(timeline: Timeline, span: Span, speakers: Collection[int] | None = 
     if len(timeline.labels) < 2:
         asked = [number for number in range(span.first, min(span.stop + 1, own.stop - 1)) if flow.asks[number]]
         return [_opening(timeline, Span(asked[-1] + 1, own.stop))] if asked else []
+    if speakers and voices[own.first] in speakers and own.first and flow.asks[own.first - 1]:
+        return [_opening(timeline, own)]  # It is their answer already.
     turns = [
         turn
         for turn in _turns_from(timeline, own.stop, _REPLY_REACH)

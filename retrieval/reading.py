@@ -13,6 +13,7 @@ from talktree.retrieval.verdict import answer_odds
 from talktree.transcript.timeline import Span, Vectors
 
 _NARROWED = 1.5
+_TELLING = 0.4
 _CONTEXT_WORDS = 25
 """Over so many words, what a likely answer lends to the talk around it falls by a factor of e."""
 
@@ -34,6 +35,12 @@ class Reading:
         """Whether its odds clear `bar`. If one sentence has every word of the question, even odds are enough."""
         counts = self.signals.keywords.counts[:, self.signals.allowed]
         return self.odds > (0 if len(counts) and counts.all(axis=0).any() else bar)
+
+    @property
+    def lacks_a_word(self) -> bool:
+        """Whether one of the question's telling words is never said."""
+        words, counts, _ = self.signals.keywords
+        return any(word.weight >= _TELLING and not row.any() for word, row in zip(words, counts, strict=True))
 
     @property
     def summaries(self) -> list[tuple[Span, float]]:

@@ -11,7 +11,7 @@ from talktree.speakers.spelling import name_words
 from talktree.speakers.transitions import KINDS
 from talktree.speakers.voting import Vote
 
-_FAINT = 0.03
+_FAINT, _SURE = 0.03, 0.7
 
 
 class Weighed(NamedTuple):
@@ -53,8 +53,15 @@ def claims_of(weighed: Sequence[Weighed], room: Room) -> list[Claim]:
             ballot = ballots.setdefault((each.vote.label, people.key(each.vote.use.spot)), {})
             ballot.setdefault((each.vote.kind, each.vote.lines[0]), each)
     support: dict[str, float] = {}
-    for (_, key), ballot in ballots.items():
-        support[key] = support.get(key, 0.0) + sum(each.reliability for each in ballot.values())
+    # One who has given their own name is no rival for another.
+    own = {
+        label: key
+        for (label, key), ballot in ballots.items()
+        if any(each.vote.kind == "self" and each.reliability > _SURE for each in ballot.values())
+    }
+    for (label, key), ballot in ballots.items():
+        share = sum(each.reliability for each in ballot.values()) if own.get(label, key) == key else 0.0
+        support[key] = support.get(key, 0.0) + share
     says: dict[tuple[str, str], list[Use]] = {}
     for label, uses in room.spoken.items():
         for use in uses:
@@ -77,7 +84,7 @@ def _support(votes: Sequence[Weighed], total: float) -> dict[str, float]:
     return {
         "any": 1.0,
         "best vote": math.log(best / (1 - best)),
-        "share of the name's votes": sum(sums.values()) / total,
+        "share of the name's votes": sum(sums.values()) / max(total, sum(sums.values())),
         "before and after": math.sqrt(min(sums["next"], sums["previous"], 1.0)),
         **{f"{kind} votes": math.log1p(sums[kind]) for kind in KINDS},
     }

@@ -134,4 +134,6 @@ def _listed(said: Said) -> bool:
 
 def vote_for(excerpt: Excerpt, said: Said, traits: list[str]) -> Vote:
     own = (f"{excerpt.kind}: {trait}" for trait in traits)
-    return Vote(excerpt.kind, excerpt.label, said.use, (said.line,), (excerpt.kind, *own, *said.use.traits))
+    # What marks "this is Ana" as a self-introduction speaks against Ana being anyone else.
+    shared = (f"{excerpt.kind}: {t}" if t.startswith("own ") and excerpt.kind != "self" else t for t in said.use.traits)
+    return Vote(excerpt.kind, excerpt.label, said.use, (said.line,), (excerpt.kind, *own, *shared))

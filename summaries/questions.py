@@ -92,7 +92,7 @@ def _is_fit(reading: Reading, topic: Topic) -> bool:
     found = reading.phrases[topic.phrase]
     if len(topic.terms) > 1:
         return bool(found["count"] > 1)
-    return bool(topic.times > 1 and found["rarity"][0] > (0.2 if topic.times > 3 else 0.4))
+    return bool(topic.times > 1 and found["rarity"][0] > (0.3 if topic.times > 3 else 0.5))
 
 
 def _is_told(timeline: Timeline, sentence: int, answer: str) -> bool:

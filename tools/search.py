@@ -13,6 +13,8 @@ from talktree.tools.phrasing import by_date, counted, covered, heading, said
 from talktree.tools.workspace import Given, Workspace
 
 _QUOTED_RECORDINGS = 12
+_LEAD = 250
+"""In words."""
 
 
 @tool(response_format="content_and_artifact")
@@ -29,7 +31,11 @@ def locate(workspace: Given, query: str) -> tuple[str, Evidence]:
     findings = searching.search(workspace.library, query, workspace.scope)
     if not findings.found:
         return reply(_not_found(workspace))
-    [best] = places(findings.quotes[:1])
+    best, *others = places(findings.quotes)
+    offsets = workspace.library.load(best.recording).timeline.offsets
+    # The best quote is often the conclusion, and whoever wants to listen wants the start.
+    near = (p for p in others if p.recording == best.recording and offsets[best.span[0]] - offsets[p.span[0]] < _LEAD)
+    best = min([best, *near])
     loaded = workspace.library.load(best.recording)
     where = f" in {heading(loaded.entry)}" * (len(workspace.entries) > 1)
     notes = [Note(f"That comes up{where} at", moment=best), said(workspace.library, best)]

@@ -82,6 +82,7 @@ def test_a_sweep_of_many_recordings_finds_each_one_that_discusses_it(app):
     answer = app.ask("Which meetings discuss copper tape against slugs?")
     assert answer.text.startswith("Searched 14 recordings: 3 discuss")
     assert {app.recording(quote.recording).title for quote in answer.quotes} == {"Week 0", "Week 5", "Week 10"}
+    assert not app.ask("Which meetings discuss the orchard insurance?").found
 
 
 def test_a_library_of_four_languages_is_searched_as_one(app):

@@ -25,6 +25,7 @@ def names(*turns, language="en", **options):
     [
         (["1 Hello, my name is Chidi Okonkwo."], {1: "Chidi Okonkwo"}),
         (["1 hi everyone my name is priya nair and i run the lab"], {1: "Priya Nair"}),
+        (["1 Hi, this is Maria from marketing.", "2 Hello, how can I help?"], {1: "Maria"}),
         (["1 Over to you, Rachel.", f"2 {TALK}", "1 Thanks, Rachel."], {2: "Rachel"}),
         (["1 Please welcome Robert Lee.", f"2 {TALK}", "1 Thanks, Bob."], {2: "Robert Lee"}),
         (["1 Go ahead, Steven.", f"2 I'm Stephen Park. {TALK}"], {2: "Stephen Park"}),

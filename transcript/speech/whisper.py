@@ -53,7 +53,7 @@ class LocalTranscriber:
             language_detection_segments=3,
             word_timestamps=True,
             vad_filter=True,
-            beam_size=2,  # Wider beams are slower, and favour the shorter text that has no punctuation.
+            beam_size=1,  # Wider beams are slower, and favour the shorter text that has no punctuation.
             condition_on_previous_text=False,  # Or one slip, such as a repeated phrase, can go on for minutes.
         )
         for segment in segments:
