@@ -22,6 +22,7 @@ PRIOR = Weights(
     votes={
         "self": -0.5, "self: own_name": 3.5, "self: i_am": 2.5, "self: this_is": 1.2, "self: signature": -1.0,
         "own greets": 1.0, "own ends": 0.7, "own asks": -3.0, "own of another": -2.5, "self: listed": -2.0,
+        "self: first words": 0.7,
         "next": -1.5, "next: handover": 2.5, "next: request": 2.0, "next: alone": 2.0, "next: introduction": 1.5,
         "next: this_is": -1.0, "next: own greets": -1.5, "previous: this_is": -1.0, "previous: own greets": -1.5,
         "previous": -1.5, "previous: thanks": 2.5, "previous: greeting": 2.0, "previous: address": 1.5,

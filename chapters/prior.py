@@ -17,7 +17,7 @@ from talktree.transcript.timeline import Timeline
 # These two are set, not fitted: the labelled recordings have too few screen actions and pauses.
 _ACTION_ODDS = 2.0
 _PAUSE_ODDS = 0.5
-_GENEROUS = 1.2
+_GENEROUS = 1.1
 """The fitted count is the mean of the genres, and a chapter too many does less harm than a topic with none."""
 _DENSEST_WORDS, _SPARSEST_WORDS = 130, 2500
 """The limits on the mean length of the natural chapters."""

@@ -14,6 +14,7 @@ from talktree.retrieval.signals import Signals
 from talktree.transcript.timeline import Vectors
 
 _SHORTLIST = 20
+_NAMES_IT = 3.0
 _WANTS_OUTCOME = re.compile(
     r"(?i)\b(?:deci[ds]\w+|agree[ds]?|conclu\w+|final\w*|outcome|settle\w*|beschl\w+|entschi\w+)"
 )
@@ -29,6 +30,9 @@ class Candidates(NamedTuple):
 def rank_answers(signals: Signals, topic: Vectors) -> Candidates:
     sentences, features = answer_features(signals, topic)
     scores = predict("points" if signals.query.broad else "facts", features)[0]
+    if signals.query.broad:  # A topic may be named only once, in passing, which the scorer hasn't learnt.
+        whole = signals.keywords.weights @ np.minimum(signals.keywords.counts, 1) > 0.9
+        scores += _NAMES_IT * whole[sentences] / max(whole.sum(), 1)
     order = np.argsort(-scores, kind="stable")
     return Candidates(sentences[order], scores[order])
 

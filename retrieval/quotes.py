@@ -13,7 +13,7 @@ from talktree.transcript.timeline import Span, Vectors
 
 _REPEATS = 0.82
 _ON_TOPIC = 0.45
-"""How like the question a further quote must be, if it has none of its words."""
+"""A further quote must have this share of the question's words, or be this like it."""
 _NEIGHBOUR = 2.0
 """A sentence beside a quote joins it if it scores within this of the quote's best."""
 
@@ -72,7 +72,8 @@ def _adds(signals: Signals, span: Span, others: list[Span]) -> bool:
     timeline, flow = signals.timeline, signals.flow
     if flow.content[span.first : span.stop].sum() < 3 or all(flow.says(cues.ANNOUNCES, n) for n in range(*span)):
         return False
-    if not signals.keywords.counts[:, slice(*span)].any() and signals.similarity[slice(*span)].max() < _ON_TOPIC:
+    said = signals.keywords.weights @ signals.keywords.counts[:, slice(*span)].any(axis=1)
+    if said < _ON_TOPIC and signals.similarity[slice(*span)].max() < _ON_TOPIC:
         return False
     vector: Vectors = timeline.vector(span)
     return all(vector @ timeline.vector(other) < _REPEATS for other in others)

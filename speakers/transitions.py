@@ -10,6 +10,8 @@ Kind = Literal["next", "previous", "self", "together"]
 KINDS: tuple[Kind, ...] = ("next", "previous", "self", "together")
 
 _BRIEF_WORDS = 7
+_FIRST_WORDS = 40
+"""People often trade greetings before they give their name."""
 _INTERJECTIONS = 4
 _GUESTS = 4
 _INTRODUCTION_TURNS = 40
@@ -55,11 +57,14 @@ def turns_of(sentences: Sequence[Sentence]) -> list[Turn]:
 def excerpts_of(turns: Sequence[Turn], labels: Collection[str]) -> Iterator[Excerpt]:
     """The excerpts of all four kinds that ask about any of `labels`."""
     around: dict[str, tuple[list[Side], list[Turn]]] = {label: ([], []) for label in labels}
+    spoken = dict.fromkeys(labels, 0)
     for at, turn in enumerate(turns):
         if turn.label not in around:
             continue
         before, after = turns[max(0, at - 1) : at], turns[at + 1 : at + 2]
-        yield Excerpt("self", turn.label, (Side(turn, False),), tuple(before), ("first turn",) * turn.first)
+        early = ("first turn",) * turn.first + ("first words",) * (spoken[turn.label] < _FIRST_WORDS)
+        yield Excerpt("self", turn.label, (Side(turn, False),), tuple(before), early)
+        spoken[turn.label] += turn.words
         yield from _neighbours(turns, at, "next")
         yield from _neighbours(turns, at, "previous")
         if turn.first:
