@@ -100,6 +100,15 @@ _CUES = {
 }
 KINDS = tuple(_CUES)
 _LEADING_IN = (KINDS.index("hesitating"), KINDS.index("okay"))
+_ANNOUNCEMENT = re.compile(
+    r"""\b(?:(?:next|last|final|second|third)\s(?:agenda\s)?(?:topic|item|subject)\b
+    |(?:brings|takes)\s(?:us|me)\s(?:on\s)?to\s|let\s?'s\s(?:now\s)?(?:move|turn)\s(?:on|to)\b
+    |(?:switch|shift)(?:ing)?\sgears|kommen\swir\s(?:jetzt\s|nun\s)?zu
+    |(?:nächste[nrs]?|letzte[nrs]?)\s(?:thema|punkt)|pasemos\sal?\s|passons\s(?:à|au)\s)
+    |^(?:\w+\s?,?\s){0,2}(?:next\s(?:is|up)|moving\son|(?:moving|turning)\s(?:now\s)?to)\b
+    |^(?:下一个|最后一个)(?:话题|议题)""",
+    re.VERBOSE,
+)
 _WORD = re.compile(r"\w+(?:'\w+)?")
 
 
@@ -125,3 +134,9 @@ def cues_in(timeline: Timeline) -> Floats:
         for cue in kinds.keys() & held:
             found[kinds[cue], number] = 1
     return found
+
+
+def announcements(timeline: Timeline) -> Floats:
+    """Which sentences say outright that a topic starts. Of several in a row, only the first counts."""
+    found = np.array([bool(_ANNOUNCEMENT.search(said.text[:120].lower())) for said in timeline.sentences], float)
+    return np.maximum(np.diff(found, prepend=0), 0)

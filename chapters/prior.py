@@ -9,12 +9,14 @@ from importlib.resources import files
 
 import numpy as np
 
+from talktree.chapters.cues import announcements
 from talktree.chapters.events import voices
 from talktree.chapters.signals import speaker_signals, text_signals
 from talktree.chapters.treeseg import Cohesion, Floats
 from talktree.transcript.timeline import Timeline
 
-# These two are set, not fitted: the labelled recordings have too few screen actions and pauses.
+# These three are set, not fitted: the labelled recordings have too few announcements, screen actions and pauses.
+_ANNOUNCEMENT_ODDS = 2.5
 _ACTION_ODDS = 2.0
 _PAUSE_ODDS = 0.5
 _GENEROUS = 1.1
@@ -36,7 +38,7 @@ class Prior:
         signals, weights = text_signals(timeline, cohesion), self.one_voice
         if len(timeline.labels) > 1:
             signals, weights = signals | speaker_signals(timeline), self.conversation
-        odds = _breaks(timeline)
+        odds = _breaks(timeline) + _ANNOUNCEMENT_ODDS * announcements(timeline)
         for name, values in signals.items():
             odds += weights[name] * values
         odds -= odds.mean()

@@ -30,8 +30,10 @@ class Candidates(NamedTuple):
 def rank_answers(signals: Signals, topic: Vectors) -> Candidates:
     sentences, features = answer_features(signals, topic)
     scores = predict("points" if signals.query.broad else "facts", features)[0]
-    if signals.query.broad:  # A topic may be named only once, in passing, which the scorer hasn't learnt.
-        whole = signals.keywords.weights @ np.minimum(signals.keywords.counts, 1) > 0.9
+    _, counts, weights = signals.keywords
+    if signals.query.broad and len(weights):  # A topic may be named only in passing, which the scorer hasn't learnt.
+        said = counts > 0
+        whole = said[weights.argmax()] & (weights @ ((counts + before(counts) + after(counts)) > 0) > 0.9)
         scores += _NAMES_IT * whole[sentences] / max(whole.sum(), 1)
     order = np.argsort(-scores, kind="stable")
     return Candidates(sentences[order], scores[order])
