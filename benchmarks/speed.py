@@ -15,10 +15,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.speed_baselines import Bare, Stock, sentences_of
+from benchmarks.speed_baselines import Bare, Stock, plain_treeseg, sentences_of
 from benchmarks.speed_data import questions, recording
 from benchmarks.speed_interfaces import Api, CommandLine, Page, serving
 from talktree.api import Talktree
+from talktree.chapters.treeseg import treeseg
 from talktree.models.embedder import local_embedder
 from talktree.results import Text
 from tests.fake_openai import FakeOpenAI
@@ -69,6 +70,14 @@ class Benchmark:
                 bare = np.mean(times(local_embedder().embed, list(map(sentences_of, paths))))
                 rows.append([name, shown(theirs), shown(ours), f"{theirs / ours:.1f}×", f"{ours / bare:.2f}"])
         table(["Recording", "Stock pipeline", "Talktree", "As fast", "Over one embedder pass"], rows)
+
+    def tree(self) -> None:
+        vectors = local_embedder().embed(sentences_of(self.file(1200, 5))[:10_000])
+        exact = vectors.astype(float)
+        assert len(vectors) == 10_000 and treeseg(vectors, 5)[:100] == plain_treeseg(exact, 5)[:100]
+        ours = np.median(times(lambda least: treeseg(vectors, least), [5] * 5))
+        plain = np.median(times(lambda least: plain_treeseg(exact, least), [5] * 5))
+        table(["Plain loop", "Talktree", "As fast"], [[shown(plain), shown(ours), f"{plain / ours:.1f}×"]])
 
     def features(self) -> None:
         command_line, found = CommandLine(self.work / "command line"), {}
@@ -140,26 +149,16 @@ class Benchmark:
                 usage, ids = app.chat_model.usage, [app.add(self.file(60, seed)).id for seed in range(3)]
                 added, waits, before = (usage.calls, usage.prompt_tokens), [], []
                 for question in self.asked[:20]:
-                    start, calls = time.perf_counter(), usage.calls
+                    start, sent = time.perf_counter(), len(server.requests)
                     events = app.stream(question, ids[:1])
                     next(event for event in events if isinstance(event, Text))
                     waits.append(time.perf_counter() - start)
                     list(events)
-                    before.append(
-                        next(
-                            (n for n, r in enumerate(server.requests[calls - usage.calls :]) if r.json.get("stream")), 0
-                        )
-                    )
+                    streamed = [bool(request.json.get("stream")) for request in server.requests[sent:]]
+                    before.append(streamed.index(True) if any(streamed) else 0)
+                adding = f"{added[0] / 3:.0f} / {added[1] / 3:,.0f}"
                 asking = f"{(usage.calls - added[0]) / 20:.1f} / {(usage.prompt_tokens - added[1]) / 20:,.0f}"
-                rows.append(
-                    [
-                        f"{context:,}",
-                        f"{added[0] / 3:.0f} / {added[1] / 3:,.0f}",
-                        asking,
-                        max(before),
-                        shown(np.median(waits)),
-                    ]
-                )
+                rows.append([f"{context:,}", adding, asking, max(before), shown(np.median(waits))])
         server.close()
         heads = ["An hour added: calls / tokens", "A question: calls / tokens", "Calls before it streams", "Own wait"]
         table(["Context", *heads], rows)
@@ -186,7 +185,7 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = ["add", "features", "start", "scale", "model", "visitors"]
+    parts = ["add", "tree", "features", "start", "scale", "model", "visitors"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="a folder with qmsum/ and chapters/")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)

@@ -1,5 +1,6 @@
 """What Talktree is timed against: the stock pipeline, and bare calls of the embedder and Chroma."""
 
+import heapq
 from pathlib import Path
 
 import chromadb
@@ -53,6 +54,28 @@ class Stock:
         texts, chunks = [utterance.text for utterance in read_transcript(path).utterances], chunks_of(path)
         self.embed([" ".join(texts[max(0, at - 4) : at + 1]) for at in range(len(texts))])
         self.collection.add([f"{path.name} {at}" for at in range(len(chunks))], self.embed(chunks), documents=chunks)
+
+
+def plain_treeseg(vectors: np.ndarray, least: int) -> list[int]:
+    """TreeSeg by a loop over the candidates, with running sums."""
+    heap, order = [], []
+
+    def offer(first: int, stop: int) -> None:
+        total, left, best = vectors[first:stop].sum(axis=0), vectors[first : first + least - 1].sum(axis=0), []
+        for at in range(first + least, stop - least + 1):
+            left += vectors[at - 1]
+            right = total - left
+            best.append((left @ left / (at - first) + right @ right / (stop - at), at))
+        if best:
+            heapq.heappush(heap, (total @ total / (stop - first) - max(best)[0], max(best)[1], first, stop))
+
+    offer(0, len(vectors))
+    while heap:
+        _, at, first, stop = heapq.heappop(heap)
+        order.append(at)
+        offer(first, at)
+        offer(at, stop)
+    return order
 
 
 def sentences_of(path: Path) -> list[str]:

@@ -79,6 +79,11 @@ ENGLISH = Wording(
         next is|brings (?:us|me) to|(?:topic|item|subject|point|section) is|(?<=\\n )now|look at|focus(?:ing)? on|called
         (?:update|presentation|session|section) (?:on|about|from)|regarding|explain|introduce|(?:go|going) over|cover
     """),
+    heading=Cue("""
+        (?:next|last|final|first|second|third) (?:topic|item|subject)(?: on the agenda| today)? is
+        (?:next up|up next) is|(?<=^ )next is|(?:brings|takes) (?:us|me) (?:on )?to|(?:move|moving) on to
+        (?:turn|turning) now to
+    """),
     introduction=Cue("""
         thanks|thank you|hi|hey|hello|welcome|i'm|i am|name is|name's|over to|go ahead|here with|joined by|guest
         mr\\.?|mrs\\.?|ms\\.?|dr\\.?|miss|morning|sorry|yeah|yes|ask|asked|line of|comes from

@@ -1,5 +1,6 @@
 """Titles made of a span's own noun phrases."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 
@@ -9,11 +10,14 @@ from talktree.summaries.reading import Reading
 from talktree.summaries.tables import DESCRIBED
 from talktree.summaries.tidy import capitalised, tidy
 from talktree.summaries.topics import Topic, distinct, topics
+from talktree.summaries.wording import plain
+from talktree.transcript.terms import terms
 from talktree.transcript.timeline import Span, Timeline
 from talktree.transcript.words import shorten
 
 _MOST_WORDS = 6
 _FRAME_WORDS = 900
+_PHRASE = re.compile(r"[\w -]+")
 _CLOSE_SECOND = 0.6
 """How far a second phrase may score below the first and still share the title. A single word allows twice that."""
 
@@ -45,6 +49,8 @@ def choices(timeline: Timeline, reading: Reading, span: Span) -> Iterator[str]:
     if frame := _frame(timeline, reading, span):
         yield frame
     ranked = list(islice(topics(timeline, reading, span), 12))
+    if heading := _announced(timeline, span):
+        yield heading
     if ranked and (question := opening_question(timeline, reading, span, ranked[:3])):
         yield question
     for at, lead in enumerate(ranked[:5]):
@@ -57,6 +63,22 @@ def choices(timeline: Timeline, reading: Reading, span: Span) -> Iterator[str]:
     if not ranked:
         longest = span.first + int(timeline.words[span.first : span.stop].argmax())
         yield shorten(tidy(timeline.sentences[longest].text, timeline.language), _MOST_WORDS).rstrip(".。")
+
+
+def _announced(timeline: Timeline, span: Span) -> str | None:
+    """The speaker's own name for the topic, if the chapter opens with one and goes on to talk about it."""
+    wording, language = wording_of(timeline.language), timeline.language
+    for number in range(span.first, min(span.first + 2, span.stop)):
+        text = tidy(timeline.sentences[number].text, language)
+        if match := wording.heading.pattern.search(plain(text)):
+            words = text[match.end() :].rstrip(".!").split()
+            name = " ".join(words[1:] if words and words[0] in wording.articles else words)
+            fits = len(words) <= _MOST_WORDS and _PHRASE.fullmatch(name) and not wording.pointing.within(name)
+            rest = timeline.text(Span(number + 1, span.stop))
+            taken_up = set(terms(name, language)).intersection(terms(rest, language))
+            if fits and taken_up and wording.vague.isdisjoint(words[-1:]):
+                return capitalised(name)
+    return None
 
 
 def _go_together(reading: Reading, lead: Topic, second: Topic) -> bool:

@@ -62,6 +62,8 @@ class Wording:
     """Words that report what was settled."""
     announcement: Cue = NEVER
     """Is followed by the name of a topic."""
+    heading: Cue = NEVER
+    """Is followed by nothing but the name of the topic that starts here."""
     introduction: Cue = NEVER
     """Is followed by the name of a person."""
     definition: Cue = NEVER

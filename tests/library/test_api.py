@@ -129,3 +129,10 @@ def test_changing_the_embedder_indexes_again_and_vectors_never_mix(app, server):
     server.requests.clear()
     assert app.search("slugs on the lettuce")[0].recording == garden.id
     assert not server.requests
+
+
+def test_announced_topics_start_chapters_and_name_them(app, sample):
+    lines = app.lines(sample)
+    chapters = {lines[chapter.lines[0]].text: chapter.title for chapter in app.chapters(sample)}
+    assert chapters["The last topic is hiring for the summer."] == "Hiring for the summer"
+    assert chapters["Next is the budget."] == "Budget"
