@@ -75,8 +75,8 @@ class Benchmark:
         vectors = local_embedder().embed(sentences_of(self.file(1200, 5))[:10_000])
         exact = vectors.astype(float)
         assert len(vectors) == 10_000 and treeseg(vectors, 5)[:100] == plain_treeseg(exact, 5)[:100]
-        ours = np.median(times(lambda least: treeseg(vectors, least), [5] * 5))
-        plain = np.median(times(lambda least: plain_treeseg(exact, least), [5] * 5))
+        ours = np.median(times(lambda least: treeseg(vectors, least), [5] * 15))
+        plain = np.median(times(lambda least: plain_treeseg(exact, least), [5] * 15))
         table(["Plain loop", "Talktree", "As fast"], [[shown(plain), shown(ours), f"{plain / ours:.1f}×"]])
 
     def features(self) -> None:
