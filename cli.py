@@ -1,6 +1,7 @@
 """The `talktree` command: its arguments, and its errors as one line. Nothing heavy is imported before it is needed."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -199,6 +200,8 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    # Imports and transcripts make many objects and few cycles, so the collector's usual pace is wasted.
+    gc.set_threshold(50_000)
     args = parser().parse_args(argv)
     args.settings = {name: getattr(args, name) for name in SETTINGS if name in args}
     module, function = ("running.version" if args.version else COMMANDS[args.command or "serve"][0]).split(".")
