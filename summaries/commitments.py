@@ -50,8 +50,8 @@ _DEADLINE = r"""(?:tomorrow|tonight|later today|this (?:afternoon|evening|week|m
     (?:by|before) (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d\w*|after (?:the|this) (?:call|meeting)
     (?:by|before|for) (?:the |our )?next (?:meeting|call|time)|in the next (?:few |couple of )?(?:day|week)s?|asap)"""
 _NO_TASK = r"""(?:be|see|say|meet|talk|hear|know|think|guess|bet|tell you|not|never|also|just|then|probably|perhaps
-    have (?:an?|to)|the|a|one|my|our|save|close|explain|try|begin|start with|come|go|leave|wait|imagine|remember|find
-    get to|miss|need)\b"""
+    have (?:an?|to|plenty|time|more)|the|a|one|my|our|save|close|explain|try|begin|start with|come|go|leave|wait
+    imagine|remember|find|get to|miss|need)\b"""
 _DATED = rf"(?!{_NO_TASK})\w+ [^.?]{{0,90}}\b{_DEADLINE}"
 _PROCEDURE = r"""(?:start|begin|move (?:on|to|along|forward)|see|say|talk|look|get|go|take|do|try|have|wrap|be|come|hear
     discuss|jump|dive|turn|continue|think|assume|imagine|suppose|pretend|call|just|not|also|now|then|all|need|know|find
@@ -104,7 +104,8 @@ _ENGLISH = Commitments(
         (?:i'll|i will|i'm (?:going to|gonna)|i am going to|i can|we'll|we will|let me|i need to) {_SURELY}{_FOLLOW_UP}
         (?:i'll|i will|i can|i'm (?:going to|gonna)|we'll|we will|i need to) {_SURELY}{_DATED}
         {_DEADLINE},? (?:\w+,? ){{0,7}}(?:i'll|i will) {_SURELY}(?!{_NO_TASK})\w+
-        action (?:item|point)s?(?: for \w+)?(?::| is)
+        action (?:item|point)s?(?: for \w+)?(?::| is)|i (?:promise|commit) to|(?:i'll|i will) commit to
+        (?:i'll|i will) do my best to (?!answer|explain|keep|be|show|speak|talk|cover)\w+
     """),
     assignment=Cue(rf"""
         (?:will|(?:is|are) (?:going to|gonna)|you(?:'ll| will|'re (?:going to|gonna)| are going to)) {_DUE}

@@ -11,7 +11,7 @@ from talktree.tools.outcomes import outcomes
 from talktree.tools.read import read
 from talktree.tools.search import locate, search, sweep
 from talktree.tools.speakers import disagreements, speakers
-from talktree.tools.summary import guide, summary
+from talktree.tools.summary import details, guide, summary
 from talktree.tools.workspace import Workspace
 
 _DOING: dict[str, tuple[BaseTool, str]] = {
@@ -27,11 +27,12 @@ _DOING: dict[str, tuple[BaseTool, str]] = {
         (locate, "Finding the moment"),
         (follow_up, "Going on from the last answer"),
         (disagreements, "Looking for disagreements"),
+        (details, "Looking up the recording"),
         (guide, "Listing what you can ask"),
     )
 }
 TOOLS = {name: each for name, (each, _) in _DOING.items()}
-_DETAILS = {
+_ARGUMENTS = {
     "kind": " {}",
     "query": " for “{}”",
     "count": ": {} of them",
@@ -49,8 +50,8 @@ class Call(NamedTuple):
     arguments: dict[str, Any]
 
     def described(self) -> str:
-        details = (form.format(self.arguments[name]) for name, form in _DETAILS.items() if name in self.arguments)
-        return _DOING[self.tool][1] + "".join(details)
+        given = (form.format(self.arguments[name]) for name, form in _ARGUMENTS.items() if name in self.arguments)
+        return _DOING[self.tool][1] + "".join(given)
 
     def run(self, workspace: Workspace) -> Evidence:
         call = {"type": "tool_call", "id": "call", "name": self.tool, "args": self.arguments | {"workspace": workspace}}

@@ -8,6 +8,7 @@ from talktree.tools.chapters import deeper, listed
 from talktree.tools.evidence import Evidence, Note, Place, reply
 from talktree.tools.phrasing import by_date, counted, covered, heading, pointed, stretch
 from talktree.tools.workspace import Given, Workspace
+from talktree.transcript.clock import clock
 from talktree.transcript.timeline import Span
 
 _MOST_RECORDINGS = 20
@@ -47,6 +48,15 @@ def summary(
         offers = [*deeper(numbered), f"Summarise it in {len(numbered)} chapters", offers[1]]
     ids = {number: each.id for number, each in numbered.items()}
     return reply(Evidence(notes, covered(workspace), offers=offers, chapters=ids, recording=loaded.id))
+
+
+@tool(response_format="content_and_artifact")
+def details(workspace: Given) -> tuple[str, Evidence]:
+    """A recording's own length and date."""
+    [entry] = workspace.single().entries
+    length = f"lasts {clock(entry.duration)} and " if entry.duration else ""
+    date = f"Its date is {entry.date}." if entry.date else "It has no date. You can set one in its details."
+    return reply(Evidence([Note(f"“{entry.shown_title}” {length}has {counted(entry.words, 'word')}. {date}")]))
 
 
 @tool(response_format="content_and_artifact")

@@ -8,7 +8,14 @@ from talktree.tools.workspace import Workspace
 OVERVIEWS = Intents()
 _DIVIDE = rf"(?:{SUMMARISE}|split|divide|break|cut|chop|chapteri[sz]e|organi[sz]e)(?: {IT})?(?: down| up)?"
 
-OVERVIEWS.always(call("guide"), r"help|hi|hello|hey|what can (?:you do|i ask(?: you)?)|how does this work")
+OVERVIEWS.always(
+    call("guide"), r"help|hi|hello|hey|thanks|thank you|what can (?:you do|i ask(?: you)?)|how does this work"
+)
+OVERVIEWS.always(
+    call("details"),
+    rf"how long (?:is|was) (?:the|this) {KIND}|how long did (?:the|this) {KIND} last",
+    rf"when was (?:{IT} recorded|this {KIND}(?: held)?)|what(?:'s| is| was) the (?:length|date) of this {KIND}",
+)
 
 
 @OVERVIEWS.on(

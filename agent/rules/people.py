@@ -96,6 +96,11 @@ def _own_part(words: Words, workspace: Workspace) -> Call | None:
     return call("summary", speaker=who) if who or pattern(THEY).fullmatch(words["who"]) else None
 
 
+@PEOPLE.on(rf"what(?:'s| is| was) {WHO}'s? (?:role|job|title)")
+def _role(words: Words, workspace: Workspace) -> Call | None:
+    return call("search", query=f"Who is {words['who']}?") if is_speaker(words["who"], workspace) else None
+
+
 @PEOPLE.on(rf"{SUMMARISE} (?P<name>.+)")
 def _summary_of(words: Words, workspace: Workspace) -> Call | None:
     return call("summary", speaker=words["name"]) if is_speaker(words["name"], workspace) else None

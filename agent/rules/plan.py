@@ -7,7 +7,7 @@ from talktree.agent.rules.follow_ups import FOLLOW_UPS, completed
 from talktree.agent.rules.foreign import FOREIGN
 from talktree.agent.rules.overviews import OVERVIEWS
 from talktree.agent.rules.people import PEOPLE
-from talktree.agent.rules.phrases import DEEPER, SUMMARISE, pattern
+from talktree.agent.rules.phrases import DEEPER, IT, SUMMARISE, pattern
 from talktree.agent.rules.qualifiers import Where, part_in, recordings_in
 from talktree.agent.rules.searches import SEARCHES
 from talktree.retrieval.query import parse
@@ -15,7 +15,8 @@ from talktree.tools.catalog import Call, call
 from talktree.tools.workspace import Workspace
 
 _POLITE = (
-    r"^(?:(?:please|ok(?:ay)?|now|so|great|thanks|thank you|hi|hey|(?:can|could|would|will) you|let's|just)[ ,.!]+)+"
+    r"^(?:(?:please|ok(?:ay)?|now|so|great|thanks|thank you|hi|hey|(?:can|could|would|will) you|let's|just"
+    rf"|i (?:missed|couldn't (?:make|attend|join)|wasn't (?:at|in|on)) (?:yesterday's \w+|{IT})(?=[,.!]))[ ,.!]+)+"
     r"(?=\S)|[ ,]+(?:please|thanks)$"
 )
 # What is left of a question that asks for a chapter or a stretch of time and no more.
@@ -24,7 +25,7 @@ _SHOW_IT = (
     r"|and|(?:and )?(?:what|how)|what(?:'s| is| was)?(?: (?:being )?(?:happen\w*|said|discussed|going on|about))?"
     r"|what (?:do|did|are|were) (?:they|we) (?:say|discuss|talk)\w*(?: about)?)?"
 )
-_LISTINGS = ("chapters", "summary", "speakers", "outcomes", "locate", "guide")
+_LISTINGS = ("chapters", "summary", "speakers", "outcomes", "locate", "details", "guide")
 _MARKS = " ?？¿!！.。"
 
 

@@ -37,6 +37,8 @@ def workspace(shared):
     ("expected", "questions"),
     [
         (call("summary"), "What is this about? | what's the meeting about | Summarize | tl;dr | catch me up"),
+        (call("summary"), "I missed this meeting, catch me up | I missed the call. What happened?"),
+        (call("details"), "How long is the meeting? | When was this recorded?"),
         (call("summary"), "Give me a quick overview, please. | Can you summarise this recording for me?"),
         (call("summary"), "What are the key takeaways? | Worum geht es? | ¿De qué trata la reunión?"),
         (call("chapters", count=5), "Summarise it in 5 chapters | five chapters | Split this into 5 sections"),
