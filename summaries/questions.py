@@ -57,7 +57,7 @@ def suggested(timeline: Timeline, reading: Reading, main: Sequence[Topic]) -> li
 def related(
     question: str, answer: str, candidates: Sequence[Candidate], names: Sequence[Mapping[str, str]]
 ) -> list[str]:
-    """A question on the strongest new topic of each candidate, in the candidates' order."""
+    """Questions on the strongest new topics of each candidate, in the candidates' order."""
     found: list[str] = []
     used: set[int] = set()
     told = answer.lower()
@@ -66,16 +66,16 @@ def related(
         used |= set(map(term_id, terms(question, timeline.language)))
         said = reading.said_in(span)
         best = islice(ranked(reading, *keywords(reading, span)), 8)
-        for topic in islice((t for t in best if used.isdisjoint(t.terms) and _is_fit(reading, t)), 2):
+        for topic in islice((t for t in best if used.isdisjoint(t.terms) and _is_fit(reading, t)), 4):
             here = said[said["phrase"] == topic.phrase]
+            here = here[[not _is_told(timeline, number, told) for number in here["sentence"].tolist()]]
             asked = _pointed(timeline, reading, topic.phrase, here)
             asked = asked or _broad(timeline, reading, topic.phrase, here, known if len(found) % 2 else {})
             if asked and not _is_told(timeline, asked.answer, told):
                 found.append(timeline.fill(asked.text, known))
                 used |= topic.terms
-                break
-        if len(found) == RELATED:
-            break
+            if len(found) == RELATED:
+                return found
     return found
 
 
