@@ -24,6 +24,8 @@ class Recording:
     """Where it can be played on the web."""
     written_by: str | None = None
     """The chat model that wrote its summaries, if one has."""
+    start: float = 0
+    """The time at which it starts. It is 0, unless the source gives times of day."""
 
 
 @dataclass(frozen=True)

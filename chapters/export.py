@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from talktree.errors import InputError
 from talktree.results import Chapter, Point, Quote, Recording
-from talktree.transcript.clock import clock
+from talktree.transcript.clock import clock, stamp
 from talktree.transcript.links import moment_url
 
 _YOUTUBE_CHAPTERS = 3
@@ -27,13 +27,13 @@ class _Mark(NamedTuple):
 
 def _marks(recording: Recording, chapters: Sequence[Chapter]) -> list[_Mark]:
     """The chapters from 0:00 with no gap or overlap. One that has no time of its own joins the one before."""
-    times = [time for chapter in chapters for time in (chapter.start, chapter.end) if time is not None]
+    times = [time - recording.start for each in chapters for time in (each.start, each.end) if time is not None]
     if not times:
         raise InputError(f"{recording.title} has no times, which this format needs. Export it as notes instead.")
     starts = {0: chapters[0].title}
     for chapter in chapters[1:]:
-        if chapter.start is not None and round(chapter.start * 1000) > next(reversed(starts)):
-            starts[round(chapter.start * 1000)] = chapter.title
+        if (start := round(((chapter.start or 0) - recording.start) * 1000)) > next(reversed(starts)):
+            starts[start] = chapter.title
     # A cue must end after it starts, even where the source gives the last one no end.
     ends = [*list(starts)[1:], max(round(max(recording.duration or 0, *times) * 1000), max(starts) + 1)]
     return [_Mark(_one_line(starts[start]), start, end) for start, end in zip(starts, ends, strict=True)]
@@ -63,13 +63,11 @@ def podcast(recording: Recording, chapters: Sequence[Chapter]) -> str:
 
 
 def webvtt(recording: Recording, chapters: Sequence[Chapter]) -> str:
-    def stamp(time: int) -> str:
-        return f"{time // 3_600_000:02}:{time // 60_000 % 60:02}:{time // 1000 % 60:02}.{time % 1000:03}"
-
-    return "WEBVTT\n" + "".join(
-        f"\n{number}\n{stamp(mark.start)} --> {stamp(mark.end)}\n{html.escape(mark.title, quote=False)}\n"
-        for number, mark in enumerate(_marks(recording, chapters), 1)
+    cues = (
+        f"\n{number}\n{stamp(start / 1000)} --> {stamp(end / 1000)}\n{html.escape(title, quote=False)}\n"
+        for number, (title, start, end) in enumerate(_marks(recording, chapters), 1)
     )
+    return "WEBVTT\n" + "".join(cues)
 
 
 def ffmetadata(recording: Recording, chapters: Sequence[Chapter]) -> str:
@@ -118,7 +116,7 @@ def _moment(recording: Recording, start: float | None) -> str:
         return ""
     if recording.url is None:
         return f" ({clock(start)})"
-    return f" ([{clock(start)}]({quote(moment_url(recording.url, start), safe=':/?#&=%+@,;')}))"
+    return f" ([{clock(start)}]({quote(moment_url(recording.url, start - recording.start), safe=':/?#&=%+@,;')}))"
 
 
 def plain(text: str) -> str:

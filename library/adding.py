@@ -23,6 +23,7 @@ from talktree.summaries.types import Digest
 from talktree.transcript.media import check_media
 from talktree.transcript.pairing import Source, date_of, source_for, sources_in, title_of
 from talktree.transcript.timeline import Timeline
+from talktree.transcript.timing import clock_start, shifted
 from talktree.transcript.types import Transcript
 
 if TYPE_CHECKING:
@@ -127,6 +128,9 @@ def _add(
 ) -> None:
     settings, store = library.settings, library.store
     transcript = replace(transcript, attendees=tuple(dict.fromkeys((*transcript.attendees, *details.attendees))))
+    if duration and clock_start(transcript) > duration:
+        transcript = shifted(transcript, -clock_start(transcript))  # Times of day can't be played.
+    start = 0 if media else clock_start(transcript)
     timeline = build_timeline(transcript, settings, lambda share: details.progress("Indexing", share))
     details.progress("Finding chapters and speakers", 0.0)
     outline = outline_of(library, timeline)
@@ -142,7 +146,8 @@ def _add(
         "date": transcript.date and transcript.date.isoformat(),
         "url": transcript.url,
         "source": source,
-        "duration": max([*times, duration or 0.0]) or None,
+        "start": start,
+        "duration": max([*times, duration or 0.0]) - start or None,
         "language": timeline.language,
         "words": int(timeline.offsets[-1]),
         "embedder": embedder_name(settings, timeline.language),
@@ -181,6 +186,8 @@ def _refresh(library: Library, id: str, media: Path | None, details: Details) ->
 def update(library: Library, id: str, fields: Mapping[str, str | None], media: Path | None, *, copy: bool) -> None:
     columns: dict[str, object] = dict(fields)
     before = library.store.entry(id)
+    if media and before.start:
+        raise InputError("Its times are times of day. Remove it, and add the transcript and the media together.")
     if media:
         columns["duration"] = max(check_media(media) or 0, before.duration or 0) or None
     if columns:

@@ -80,6 +80,7 @@ class Library:
             media=entry.media and str(self.settings.home / entry.media),
             url=entry.url,
             written_by=entry.written_by,
+            start=entry.start,
         )
 
     def load(self, id: str) -> Loaded:

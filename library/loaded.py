@@ -65,7 +65,8 @@ class Loaded:
 
     def quote(self, span: Span) -> Quote:
         start, end = self.timeline.times(span)
-        url = moment_url(self.entry.url, start) if self.entry.url and start is not None else None
+        link = self.entry.url
+        url = moment_url(link, start - self.entry.start) if link and start is not None else None
         return Quote(self.id, self.speaker(span.first), self.timeline.text(span), start, end, _pair(span), url)
 
     def passage(self, span: Span) -> Passage:
@@ -84,15 +85,17 @@ class Loaded:
         first, stop = (bisect_left(numbers, edge) for edge in span)
         if first == stop:
             return None, None
-        return starts[first], starts[stop] if stop < len(starts) else self.entry.duration
+        return starts[first], starts[stop] if stop < len(starts) else self.entry.end
 
     def sentence_at(self, seconds: float) -> int:
         """The last sentence that starts by `seconds`, or the first if none does."""
         numbers, starts = self._timed
         if not starts:
             raise InputError(f"{self.entry.shown_title} has no times. Name a chapter or a line instead.")
-        if not 0 <= seconds <= (self.entry.duration or 0) + 1:
-            raise InputError(f"The recording runs from 0:00 to {clock(self.entry.duration or 0)}. Choose a time in it.")
+        start, end = self.entry.start, self.entry.end
+        seconds += start * (seconds < start / 2)  # Among times of day, "5:00" is five minutes in.
+        if not 0 <= seconds <= end + 1:
+            raise InputError(f"The recording runs from {clock(start)} to {clock(end)}. Choose a time in it.")
         return numbers[max(bisect_right(starts, seconds) - 1, 0)]
 
     def between(self, start: float | None, end: float | None) -> Span:
@@ -100,7 +103,7 @@ class Loaded:
         if start is not None and end is not None and end < start:
             raise InputError("The end comes before the start. Swap them.")
         first = self.sentence_at(start or 0)
-        stop = len(self.timeline) if end is None else self.sentence_at(min(end, self.entry.duration or 0)) + 1
+        stop = len(self.timeline) if end is None else self.sentence_at(min(end, self.entry.end)) + 1
         if stop > first + 1 and start and (self.timeline.sentences[first].end or math.inf) <= start:
             first += 1
         return Span(first, stop)

@@ -13,6 +13,7 @@ MIGRATIONS: list[list[str]] = [
             url TEXT,
             source TEXT NOT NULL,
             media TEXT,                 -- absolute for the user's own file, relative for Talktree's copy
+            start REAL NOT NULL,        -- 0, unless its times are times of day
             duration REAL,
             language TEXT NOT NULL,
             words INTEGER NOT NULL,

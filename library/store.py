@@ -10,7 +10,7 @@ from talktree.errors import NotFoundError
 from talktree.library.database import Database
 from talktree.library.roster import Roster, Seat
 
-_RECORDING = """number, id, title, date, collection, url, source, media, duration, language, words,
+_RECORDING = """number, id, title, date, collection, url, source, media, start, duration, language, words,
     written_title, synopsis, keywords, written_by, embedder, index_rows, revision"""
 
 
@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     url: str | None
     source: str
     media: str | None
+    start: float
     duration: float | None
     language: str
     words: int
@@ -36,6 +37,10 @@ class Entry(NamedTuple):
     index_rows: int
     revision: int
     roster: Roster
+
+    @property
+    def end(self) -> float:
+        return self.start + (self.duration or 0)
 
     @property
     def shown_title(self) -> str:

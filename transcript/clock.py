@@ -8,6 +8,12 @@ def clock(seconds: float) -> str:
     return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
 
 
+def stamp(seconds: float, mark: str = ".") -> str:
+    """`HH:MM:SS.mmm`, as subtitles write a time."""
+    whole, milliseconds = divmod(round(seconds * 1000), 1000)
+    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}{mark}{milliseconds:03}"
+
+
 def seconds_of(text: str) -> float:
     """The reverse of `clock`. Takes `H:MM:SS`, `M:SS` or plain seconds, each with an optional fraction."""
     return sum((float(part) * 60**power for power, part in enumerate(reversed(text.replace(",", ".").split(":")))), 0.0)

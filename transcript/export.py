@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from talktree.errors import InputError
-from talktree.transcript.clock import clock
+from talktree.transcript.clock import clock, stamp
 from talktree.transcript.readers.captions import escape
 from talktree.transcript.readers.native import write_native
 from talktree.transcript.sentences import split_sentences
@@ -12,12 +12,6 @@ from talktree.transcript.types import Transcript
 
 _LONGEST_CUE = 30
 _SRT_MARKUP = re.compile(r"<(?=[/\w])|(?<=--)>|&(?=#?\w+;)|\{\\")
-
-
-def stamp(seconds: float, mark: str = ".") -> str:
-    """`HH:MM:SS.mmm`, as subtitles write a time."""
-    whole, milliseconds = divmod(round(seconds * 1000), 1000)
-    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02}{mark}{milliseconds:03}"
 
 
 def _line(text: str | None) -> str:

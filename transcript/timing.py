@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from talktree.transcript.types import Utterance
+from talktree.transcript.types import Transcript, Utterance, Word
 from talktree.transcript.words import count_words
 
 _USUAL_PACE, _SLOW_PACE = 0.4, 0.65
 """Seconds a word. A longer wait for the next time is taken to be silence."""
 _SHORT_TURN = 200
+_LONGEST_LEAD_IN = 3600
 
 
 def with_spans(utterances: Sequence[Utterance]) -> list[Utterance]:
@@ -72,3 +73,21 @@ def _shared(block: list[Utterance], words: list[int], start: float, end: float) 
     pace = (end - start) / sum(words)
     times = (round(start + done * pace, 3) for done in accumulate(words, initial=0))
     return [replace(said, start=a, end=b) for said, (a, b) in zip(block, pairwise(times), strict=True)]
+
+
+def clock_start(transcript: Transcript) -> float:
+    """The first time, if it is so late that it must be a time of day or a studio's timecode. Otherwise 0."""
+    first = min((said.start for said in transcript.utterances if said.start is not None), default=0)
+    return first if first >= _LONGEST_LEAD_IN else 0
+
+
+def shifted(transcript: Transcript, seconds: float) -> Transcript:
+    def later(time: float | None) -> float | None:
+        return None if time is None else max(0, time + seconds)
+
+    def moved(said: Utterance) -> Utterance:
+        words = tuple(Word(text, later(start), later(end)) for text, start, end in said.words)
+        return replace(said, start=later(said.start), end=later(said.end), words=words)
+
+    actions = tuple(replace(action, start=later(action.start) or 0) for action in transcript.actions)
+    return replace(transcript, utterances=tuple(map(moved, transcript.utterances)), actions=actions)

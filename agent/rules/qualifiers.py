@@ -41,7 +41,7 @@ class Where:
             return workspace
         start = self.start
         if start and start < 0:
-            start = max(0, (workspace.load().entry.duration or 0) + start)
+            start = max(0, workspace.load().entry.end + start)
         return workspace.narrowed(start=start, end=self.end)
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from talktree.api import EXPORTS, Talktree
 from talktree.errors import InputError, NotFoundError
+from talktree.transcript.clock import clock
 from talktree.transcript.words import count_words
 from tests.fake_openai import Reply
 from tests.meetings import GARDEN, JANUARY, add_meetings, long_meeting
@@ -136,3 +137,17 @@ def test_announced_topics_start_chapters_and_name_them(app, sample):
     chapters = {lines[chapter.lines[0]].text: chapter.title for chapter in app.chapters(sample)}
     assert chapters["The last topic is hiring for the summer."] == "Hiring for the summer"
     assert chapters["Next is the budget."] == "Budget"
+
+
+def test_times_of_day_are_kept_but_lengths_exports_and_media_count_from_the_first_word(app, sample, tmp_path):
+    said = [line.partition("] ")[2].split(": ") for line in long_meeting(12).splitlines()]
+    captions = "".join(f"[{who}] {clock(50_400 + 6 * at)}\n{text}\n\n" for at, (who, text) in enumerate(said))
+    recording = app.add_text(captions)
+    assert (recording.start, recording.duration) == (50_400, pytest.approx(720, abs=3))
+    assert app.transcript(recording.id)[0].start == 50_400
+    assert app.export(recording.id, "youtube", count=3).splitlines()[1].startswith("4:00 ")
+    assert app.ask("Explain 1:00 to 1:10", recording.id).quotes[0].start == 50_460
+    app.remove(recording.id)
+    (tmp_path / "captions.txt").write_text(captions)
+    played = app.add(tmp_path / "captions.txt", media=app.recording(sample).media)
+    assert (played.start, app.transcript(played.id)[1].start) == (0, 6)

@@ -86,4 +86,4 @@ def _guess_header(rows: Sequence[list[str]]) -> list[str] | None:
             and all(could_name(cell) for cell in column if cell)
         ):
             header[number] = "speaker"
-    return header if max(wordiness) >= 3 and {"start", "speaker"} & set(header) else None
+    return header if max(wordiness) >= 3 and ("start" in header or ("speaker" in header and len(header) <= 3)) else None

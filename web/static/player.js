@@ -94,7 +94,7 @@ function showCaption() {
   if (!line) return;
   const text = `${line.speaker ? `${line.speaker}: ` : ""}${line.text}`.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   const start = state.talk.places[state.line];
-  captions.addCue(new VTTCue(start, (line.end ?? state.talk.length) + 0.5, text));
+  captions.addCue(new VTTCue(start, (line.end ?? state.talk.end) + 0.5, text));
 }
 
 export function togglePlay() {

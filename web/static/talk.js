@@ -25,8 +25,9 @@ export class Talk {
       this.places.push(place);
       if (!this.timed) place += text.length;
     }
-    this.length = Math.max(place, this.timed ? recording.duration : 0, 1);
-    this.places.push(this.length);
+    this.start = recording.start;
+    this.end = Math.max(place, this.start + (this.timed ? recording.duration : 0), 1);
+    this.places.push(this.end);
   }
 
   /** The line that is spoken at a place. Of lines that share a time, the first. */
@@ -41,8 +42,13 @@ export class Talk {
     return low;
   }
 
+  /** How far through the recording a place is, from 0 to 1. */
+  share(place) {
+    return (place - this.start) / (this.end - this.start || 1);
+  }
+
   percent(line) {
-    return (100 * this.places[line]) / this.length;
+    return 100 * this.share(this.places[line]);
   }
 
   colour(label) {

@@ -38,7 +38,7 @@ function drawLanes() {
   const lane = new Map(talk.speakers.flatMap((one, n) => [one.label, ...one.merged].map((label) => [label, Math.min(n, MOST_LANES - 1)])));
   const shares = Array.from({ length: COLUMNS }, () => new Float32Array(speakers.length));
   talk.lines.forEach(({ label, end }, n) => {
-    const [from, to] = [talk.places[n], end ?? talk.places[n + 1]].map((place) => (COLUMNS * place) / talk.length);
+    const [from, to] = [talk.places[n], end ?? talk.places[n + 1]].map((place) => COLUMNS * talk.share(place));
     for (let column = Math.floor(from); lane.has(label) && column < Math.min(to, COLUMNS); column++) {
       shares[column][lane.get(label)] += Math.min(to, column + 1) - Math.max(from, column);
     }
@@ -64,13 +64,13 @@ function peek(event) {
   if (!state.talk) return;
   const { left, width } = $("timeline").getBoundingClientRect();
   const share = Math.min(1, Math.max(0, (event.clientX - left) / width));
-  $("peek").textContent = describe(share * state.talk.length);
+  $("peek").textContent = describe(state.talk.start + share * (state.talk.end - state.talk.start));
   $("peek").style.setProperty("--at", `${100 * share}%`);
   $("peek").hidden = false;
 }
 
 function showPlace(place) {
-  $("playhead").style.left = `${Math.min(100, (100 * place) / state.talk.length)}%`;
+  $("playhead").style.left = `${Math.min(100, 100 * state.talk.share(place))}%`;
   $("seek").value = place;
   $("seek").ariaValueText = describe(place);
 }
@@ -81,7 +81,7 @@ export function setUpTimeline() {
   $("timeline").onpointerleave = () => void ($("peek").hidden = true);
   on("talk", ({ isNew }) => {
     if (isNew) chapters = [];
-    $("seek").max = state.talk.length;
+    Object.assign($("seek"), { min: state.talk.start, max: state.talk.end });
     drawLevels();
     drawLanes();
   });
