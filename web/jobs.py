@@ -79,12 +79,12 @@ class Jobs:
 
         return self._start(visitor, name, work, folder)
 
-    def add_one(self, visitor: str, name: str, add: Callable[[Job], Recording], folder: Path | None = None) -> Job:
+    def add_one(self, visitor: str, name: str, add: Callable[[Job], Recording]) -> Job:
         def work(job: Job) -> None:
             job.added.append(add(job).id)
             self._follow_up(job)
 
-        return self._start(visitor, name, work, folder)
+        return self._start(visitor, name, work)
 
     def upgrade(self, visitor: str, name: str, ids: list[str]) -> Job:
         return self._start(visitor, name, lambda job: self._upgrade(job, ids))
