@@ -146,12 +146,7 @@ def _verified(library: Library, claim: _Claim, chosen: list[_Line] | None, langu
     """The model's choice if it bears the claim out, or else the best matches if they plainly do."""
     if chosen == []:
         return []
-    options = [
-        (lines, _CHOSEN_SHARE) for lines in (_needed(library, claim, chosen or []), (chosen or [])[:_MOST_LINES])
-    ]
-    matching = _needed(library, claim, claim.lines)
-    options += [(matching[:count], _UNCHOSEN_SHARE) for count in range(1, len(matching) + 1)]
-    for lines, share in (option for option in options if option[0]):
+    for lines, share in _options(library, claim, chosen):
         entries = library.entries([line.recording for line in lines])
         known = [f"{entry.shown_title} {entry.date or ''}" for entry in entries]
         source = " ".join([*known, *(_spoken(library, *line[:2]) for line in lines)])
@@ -162,6 +157,16 @@ def _verified(library: Library, claim: _Claim, chosen: list[_Line] | None, langu
         ):
             return list(_quotes(library, sorted(lines)))
     return []
+
+
+def _options(library: Library, claim: _Claim, chosen: list[_Line] | None) -> Iterator[tuple[list[_Line], float]]:
+    """The lines to try, in order, each with the share of the claim's terms that they must have."""
+    if chosen:
+        if needed := _needed(library, claim, chosen):
+            yield needed, _CHOSEN_SHARE
+        yield chosen[:_MOST_LINES], _CHOSEN_SHARE
+    matching = _needed(library, claim, claim.lines)
+    yield from ((matching[:count], _UNCHOSEN_SHARE) for count in range(1, len(matching) + 1))
 
 
 def _needed(library: Library, claim: _Claim, lines: Sequence[_Line]) -> list[_Line]:

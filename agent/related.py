@@ -23,7 +23,8 @@ def related_questions(workspace: Workspace, question: str, answer: Answer) -> li
     similarity = loaded.rows.vectors[: len(loaded.passages)] @ unit(
         np.sum([loaded.timeline.vector(span) for span in quoted], axis=0)
     )
-    ranked = (loaded.passages[at] for at in np.argsort(-similarity) if similarity[at] >= _ON_TOPIC * similarity.max())
+    least = _ON_TOPIC * similarity.max()
+    ranked = (loaded.passages[at] for at in np.argsort(-similarity) if similarity[at] >= least)
     near = [span for span in ranked if within.overlaps(Place(loaded.id, span))][:_PASSAGES]
     candidates = [(loaded.timeline, loaded.digest, span) for span in near]
     try:

@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.speakers_data import is_right, is_wholly_right, main_set, parliament, shows
-from benchmarks.speakers_fit import case_of, fit, forms_of
+from benchmarks.speakers_fit import Case, case_of, fit, forms_of
 from talktree.models.chat import ChatModel
 from talktree.settings import load_settings
 from talktree.speakers.decision import decide, fitted_weights
@@ -58,7 +58,7 @@ def unmasked(talk):
     for excerpt in poll.excerpts:
         opened = (*excerpt.sides, *(Side(turn, excerpt.kind == "self") for turn in excerpt.masked))
         votes += votes_of(excerpt._replace(sides=opened), poll.reader)
-    return case_of(talk)._replace(votes=votes)
+    return Case(talk, votes, poll.room)
 
 
 def without_model(data):

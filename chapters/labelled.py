@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_path
 from pydantic import BaseModel, Field, ValidationError
 
 from talktree.chapters.metrics import utterances_at
 from talktree.errors import InputError
 from talktree.transcript.pairing import sources_in
-from talktree.transcript.readers.files import read_transcript
+from talktree.transcript.readers.files import decode, read_transcript
 from talktree.transcript.types import Transcript
 
 _ENDINGS = (".chapters", "-chapters", "_chapters", " chapters")
@@ -40,14 +39,15 @@ def labelled_in(folder: Path) -> list[Labelled]:
     labels = {path: times for path in files if path.suffix.lower() == ".json" and (times := _times(path)) is not None}
     if not labels:
         raise InputError(f"{folder} holds no Podcasting 2.0 chapters. Put X.chapters.json beside each transcript X.")
-    return [_labelled(path, times, [file for file in files if file not in labels]) for path, times in labels.items()]
+    others = [file for file in files if file not in labels]
+    return [_labelled(path, times, others) for path, times in labels.items()]
 
 
 def _times(path: Path) -> list[float] | None:
     """None for a JSON file that holds something else, such as a transcript."""
     try:
-        chapters = _Chapters.model_validate_json(str(from_path(path).best())).chapters
-    except ValidationError:
+        chapters = _Chapters.model_validate_json(decode(path.read_bytes())).chapters
+    except (ValidationError, InputError):
         if path.stem.lower().endswith(_ENDINGS):
             raise InputError(f"{path} isn't Podcasting 2.0 JSON. It needs `chapters`, each with `startTime`.") from None
         return None

@@ -17,7 +17,6 @@ from talktree.library.speakers import store_votes
 from talktree.models.embedder import embedder_name
 from talktree.models.timelines import build_timeline
 from talktree.speakers.labels import is_name
-from talktree.speakers.naming import name_speakers
 from talktree.summaries.extractive import ExtractiveWriter
 from talktree.summaries.types import Digest
 from talktree.transcript.media import check_media
@@ -126,11 +125,15 @@ def _add(
     media: Path | None = None,
     duration: float | None = None,
 ) -> None:
+    from talktree.speakers.naming import name_speakers
+
     settings, store = library.settings, library.store
     transcript = replace(transcript, attendees=tuple(dict.fromkeys((*transcript.attendees, *details.attendees))))
-    if duration and clock_start(transcript) > duration:
-        transcript = shifted(transcript, -clock_start(transcript))  # Times of day can't be played.
-    start = 0 if media else clock_start(transcript)
+    start = clock_start(transcript)
+    if media:  # Its times count from 0, and times of day can't be played.
+        if duration and start > duration:
+            transcript = shifted(transcript, -start)
+        start = 0
     timeline = build_timeline(transcript, settings, lambda share: details.progress("Indexing", share))
     details.progress("Finding chapters and speakers", 0.0)
     outline = outline_of(library, timeline)

@@ -30,10 +30,9 @@ class Candidates(NamedTuple):
 def rank_answers(signals: Signals, topic: Vectors) -> Candidates:
     sentences, features = answer_features(signals, topic)
     scores = predict("points" if signals.query.broad else "facts", features)[0]
-    _, counts, weights = signals.keywords
-    if signals.query.broad and len(weights):  # A topic may be named only in passing, which the scorer hasn't learnt.
-        said = counts > 0
-        whole = said[weights.argmax()] & (weights @ ((counts + before(counts) + after(counts)) > 0) > 0.9)
+    keywords = signals.keywords
+    if signals.query.broad and keywords.words:  # A topic may be named only in passing, which the scorer hasn't learnt.
+        whole = (keywords.counts[keywords.weights.argmax()] > 0) & (keywords.weights @ keywords.near > 0.9)
         scores += _NAMES_IT * whole[sentences] / max(whole.sum(), 1)
     order = np.argsort(-scores, kind="stable")
     return Candidates(sentences[order], scores[order])
@@ -42,7 +41,7 @@ def rank_answers(signals: Signals, topic: Vectors) -> Candidates:
 def answer_features(signals: Signals, topic: Vectors) -> tuple[NDArray[np.intp], Vectors]:
     """A shortlist of sentences, and a column of features for each."""
     flow, words, weights = signals.flow, signals.timeline.words, signals.keywords.weights
-    said = np.minimum(signals.keywords.counts, 1)
+    said = signals.keywords.said
     covered = weights @ said
     match = signals.similarity + covered
     earlier, later, reply = before(match), after(match), _reply(signals, match)

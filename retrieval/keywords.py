@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
-from talktree.retrieval.flow import flow_of
+from talktree.retrieval.flow import after, before, flow_of
 from talktree.transcript.terms import TOKEN, frequencies, stop_words, term_id, terms, token_terms
 from talktree.transcript.timeline import Timeline, Vectors
 
@@ -52,6 +52,18 @@ class Keywords(NamedTuple):
     counts: Vectors
     weights: Vectors
     """How much each tells within this recording. They add up to 1."""
+
+    @property
+    def said(self) -> Vectors:
+        """1 where a sentence has the word."""
+        return np.minimum(self.counts, 1)
+
+    @property
+    def near(self) -> Vectors:
+        """1 where a sentence or one beside it has the word."""
+        said = self.said
+        near: Vectors = np.maximum.reduce([said, before(said), after(said)])
+        return near
 
 
 def asked_in(text: str, language: str) -> str:

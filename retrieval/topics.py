@@ -77,7 +77,7 @@ def _bm25(cells: Cells, keywords: Keywords) -> Vectors:
 
 def _within_sentences(signals: Signals) -> Vectors:
     """Where several keywords meet in one sentence, and where the named speaker is the one who is on the topic."""
-    said = np.minimum(signals.keywords.counts, 1)
+    said = signals.keywords.said
     covered, voice = signals.keywords.weights @ said, signals.voices[0]
     return np.array([covered**2 * (said.sum(axis=0) > 1), covered * voice, (signals.distinctive - 1).clip(0) * voice])
 

@@ -5,7 +5,6 @@ import re
 import numpy as np
 
 from talktree.retrieval.answer_kinds import COUNTED, gives
-from talktree.retrieval.flow import after, before
 from talktree.retrieval.keywords import Keyword, Keywords, asked_in, match
 from talktree.retrieval.network import predict
 from talktree.retrieval.signals import Signals
@@ -25,8 +24,7 @@ def answer_odds(signals: Signals) -> float:
 
 def verdict_features(signals: Signals) -> Vectors:
     query, timeline, allowed = signals.query, signals.timeline, signals.allowed
-    said = np.minimum(signals.keywords.counts, 1)
-    near = np.maximum.reduce([said, before(said), after(said)]) * allowed
+    near = signals.keywords.near * allowed
     weights = np.array([word.weight for word in signals.keywords.words], np.float32)
     fit = np.where(allowed, signals.similarity + weights @ near / max(weights.sum(), 1e-9), -np.inf)
     context = [

@@ -5,6 +5,7 @@ So a weak model changes nothing.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
@@ -54,6 +55,7 @@ def cost(excerpts: Sequence[Excerpt], reader: Reader, model: "ChatModel") -> tup
     return len(prompts), sum(map(model.budget.count, prompts))
 
 
+@cache
 def controls(kind: Kind) -> dict[str, str | None]:
     """Excerpts with their right answers. In the file, each follows a line with its kind and its answer."""
     blocks = (block.strip().partition("\n") for block in render("speaker_controls").split("# ")[1:])

@@ -48,9 +48,9 @@ def choices(timeline: Timeline, reading: Reading, span: Span) -> Iterator[str]:
     wording = wording_of(timeline.language)
     if frame := _frame(timeline, reading, span):
         yield frame
-    ranked = list(islice(topics(timeline, reading, span), 12))
     if heading := _announced(timeline, span):
         yield heading
+    ranked = list(islice(topics(timeline, reading, span), 12))
     if ranked and (question := opening_question(timeline, reading, span, ranked[:3])):
         yield question
     for at, lead in enumerate(ranked[:5]):

@@ -29,7 +29,7 @@ def read_transcript(path: Path) -> Transcript:
     suffix = path.suffix.lower()
     with reading(path, MOST_TRANSCRIPT_BYTES if suffix.startswith(".json") else MOST_MARKUP_BYTES):
         data = path.read_bytes()
-        return _read(docx_text(data) if data.startswith(b"PK\x03\x04") else _decode(data), suffix)
+        return _read(docx_text(data) if data.startswith(b"PK\x03\x04") else decode(data), suffix)
 
 
 def read_text(text: str) -> Transcript:
@@ -40,7 +40,7 @@ def read_text(text: str) -> Transcript:
         raise InputError(f"Can't read the pasted text. {error}") from error
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     best = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
