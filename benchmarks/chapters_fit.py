@@ -106,4 +106,4 @@ def _named(names, weights) -> dict[str, float]:
 
 if __name__ == "__main__":
     weights = asdict(fit(examples(Path(sys.argv[1]))))
-    (Path(__file__).parents[1] / "chapters" / "prior.json").write_text(json.dumps(weights, indent=1) + "\n")
+    (Path(__file__).parents[1] / "talktree/chapters" / "prior.json").write_text(json.dumps(weights, indent=1) + "\n")

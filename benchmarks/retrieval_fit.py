@@ -30,7 +30,7 @@ from talktree.summaries.extractive import ExtractiveWriter
 from talktree.transcript.terms import terms
 from talktree.transcript.timeline import Timeline
 
-FOLDER = Path(__file__).parents[1] / "retrieval"
+FOLDER = Path(__file__).parents[1] / "talktree/retrieval"
 # A wrong refusal costs more than a poor answer. A similar meeting often does answer, so that label counts for little.
 CASE_WEIGHTS = {"meeting": 4, "unrelated": 1.1, "similar": 0.05, "listed": 7, "nearby": 6, "stray": 1}
 

@@ -115,4 +115,6 @@ def _minimise(rows, loss, prior, pull):
 if __name__ == "__main__":
     forms = forms_of(list(main_set(Path(sys.argv[1]))))
     fitted = fit([case_of(talk) for talks in forms.values() for talk in talks])
-    (Path(__file__).parents[1] / "speakers/weights.json").write_text(json.dumps(fitted._asdict(), indent=1) + "\n")
+    (Path(__file__).parents[1] / "talktree/speakers/weights.json").write_text(
+        json.dumps(fitted._asdict(), indent=1) + "\n"
+    )

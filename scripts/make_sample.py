@@ -15,7 +15,7 @@ import numpy as np
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice
 
-FOLDER = Path(__file__).resolve().parents[1] / "sample"
+FOLDER = Path(__file__).resolve().parents[1] / "talktree/sample"
 RATE = 22050
 SENTENCE_PAUSE, TURN_PAUSE, TOPIC_PAUSE = 0.25, 0.55, 1.2
 VOICES = {

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from talktree.cli import COMMANDS, main
+from talktree.cli import main
+from talktree.cli.usage import COMMANDS
 from tests.fake_openai import Reply
 from tests.meetings import FEBRUARY, GARDEN, JANUARY
 

@@ -6,7 +6,7 @@ from langchain_core.tools import tool
 
 from talktree.errors import NotFoundError
 from talktree.library.chapters import View, span_of, summarised
-from talktree.library.loaded import Loaded
+from talktree.library.loaded import LoadedRecording
 from talktree.results import Chapter
 from talktree.tools.evidence import Evidence, Memory, Note, Place, reply
 from talktree.tools.phrasing import counted, covered, pointed, stretch
@@ -49,7 +49,7 @@ def chapters(
     return reply(Evidence(notes, covered(workspace), offers=deeper(numbered), chapters=ids, recording=loaded.id))
 
 
-def listed(loaded: Loaded, number: str, chapter: Chapter) -> Note:
+def listed(loaded: LoadedRecording, number: str, chapter: Chapter) -> Note:
     return Note(f"{number}. {chapter.title}", moment=Place(loaded.id, Span(*chapter.lines)))
 
 

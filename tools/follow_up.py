@@ -6,7 +6,7 @@ from typing import Literal
 from langchain_core.tools import tool
 
 from talktree.errors import InputError
-from talktree.library.loaded import Loaded
+from talktree.library.loaded import LoadedRecording
 from talktree.retrieval import exchanges
 from talktree.summaries.extractive import ExtractiveWriter
 from talktree.tools.evidence import Evidence, Note, Place, reply
@@ -41,7 +41,9 @@ def follow_up(
     return reply(Evidence(notes or missing, extent, bool(notes), passages=[Place(loaded.id, around)]))
 
 
-def _going_on(workspace: Workspace, loaded: Loaded, place: Place, want: str, speaker: str | None) -> list[Note]:
+def _going_on(
+    workspace: Workspace, loaded: LoadedRecording, place: Place, want: str, speaker: str | None
+) -> list[Note]:
     if want == "source":
         who = loaded.speaker(place.span.first) or "An unnamed speaker"
         return [Note(f"{who} said that in {heading(loaded.entry)}, at", [place], place)]

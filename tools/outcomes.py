@@ -2,7 +2,7 @@
 
 from langchain_core.tools import tool
 
-from talktree.library.loaded import Loaded
+from talktree.library.loaded import LoadedRecording
 from talktree.summaries.types import Item, Kind
 from talktree.tools.evidence import Evidence, Note, Place, reply
 from talktree.tools.phrasing import counted, heading
@@ -33,12 +33,12 @@ def outcomes(
     return reply(Evidence(notes, extent.removeprefix(f"{workspace.speaker}'s words in "), count > 0, offers=[other]))
 
 
-def _items(workspace: Workspace, loaded: Loaded, kind: Kind) -> list[Item]:
+def _items(workspace: Workspace, loaded: LoadedRecording, kind: Kind) -> list[Item]:
     owners = workspace.focus(loaded.id).speakers
     items = workspace.writing.writer(loaded.id).items(loaded.timeline, kind, workspace.span(loaded), loaded.names)
     return [item for item in items if owners is None or item.owner in owners]
 
 
-def _note(loaded: Loaded, item: Item) -> Note:
+def _note(loaded: LoadedRecording, item: Item) -> Note:
     owner = "" if item.owner is None else f"{loaded.entry.roster.shown[item.owner]}: "
     return Note(f"- {owner}{loaded.fill(item.text)}", [Place(loaded.id, item.span)])

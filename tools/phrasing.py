@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from talktree.library.library import Library
-from talktree.library.loaded import Loaded
-from talktree.library.store import Entry
+from talktree.library.loaded import LoadedRecording
+from talktree.library.store import RecordingRow
 from talktree.summaries.tidy import tidy
 from talktree.tools.evidence import Note, Place
 from talktree.tools.workspace import Workspace
@@ -16,18 +16,18 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def stretch(loaded: Loaded, span: Span) -> str:
+def stretch(loaded: LoadedRecording, span: Span) -> str:
     start, end = loaded.timeline.times(span)
     if start is None or end is None:
         return f"lines {span.first + 1}–{span.stop}"
     return f"{clock(start)}–{clock(end)}"
 
 
-def heading(entry: Entry) -> str:
+def heading(entry: RecordingRow) -> str:
     return f"{entry.shown_title} ({entry.date})" if entry.date else entry.shown_title
 
 
-def by_date(entries: Iterable[Entry]) -> list[Entry]:
+def by_date(entries: Iterable[RecordingRow]) -> list[RecordingRow]:
     """Those with no date come last, in the order of adding."""
     return sorted(entries, key=lambda entry: (entry.date is None, entry.date or "", entry.number))
 
@@ -51,5 +51,5 @@ def said(library: Library, place: Place, prefix: str = "") -> Note:
     return Note(f"{prefix}{speaker}: {text}" if speaker else f"{prefix}{text}", [place])
 
 
-def pointed(loaded: Loaded, text: str, sentence: int) -> Note:
+def pointed(loaded: LoadedRecording, text: str, sentence: int) -> Note:
     return Note(f"- {loaded.fill(text)}", [Place(loaded.id, Span(sentence, sentence + 1))])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from langchain_core.tools import tool
 
 from talktree.errors import InputError
-from talktree.library.loaded import Loaded
+from talktree.library.loaded import LoadedRecording
 from talktree.retrieval.quotable import MOST_WORDS
 from talktree.summaries.extractive import ExtractiveWriter
 from talktree.tools.evidence import Evidence, Note, Place, reply
@@ -51,7 +51,7 @@ def read_span(workspace: Workspace) -> Evidence:
     return Evidence([opening, *notes], covered(workspace), passages=[Place(loaded.id, span)], recording=loaded.id)
 
 
-def turns(loaded: Loaded, span: Span) -> Iterator[Span]:
+def turns(loaded: LoadedRecording, span: Span) -> Iterator[Span]:
     """`span` as quotes: each is one speaker's, and short enough."""
     first = span.first
     for line in range(first + 1, span.stop):

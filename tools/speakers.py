@@ -24,7 +24,7 @@ def speakers(workspace: Given, recording: str | None = None) -> tuple[str, Evide
     workspace = workspace.titled(recording)
     if len(workspace.entries) > 1:
         return reply(_across(workspace))
-    loaded = workspace.writing.at_hand(workspace.load().id)
+    loaded = workspace.writing.upgrade_unless_busy(workspace.load().id)
     people = sorted(speakers_of(loaded, workspace.span(loaded)), key=lambda speaker: -speaker.words)
     if not (people := [speaker for speaker in people if speaker.words]):
         return reply(Evidence([Note("This transcript doesn't tell its speakers apart.")], covered(workspace), False))

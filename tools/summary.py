@@ -3,7 +3,7 @@
 from langchain_core.tools import tool
 
 from talktree.library.chapters import summarised, titled
-from talktree.library.loaded import Loaded
+from talktree.library.loaded import LoadedRecording
 from talktree.tools.chapters import deeper, listed
 from talktree.tools.evidence import Evidence, Note, Place, reply
 from talktree.tools.phrasing import by_date, counted, covered, heading, pointed, stretch
@@ -103,7 +103,7 @@ def _part_of(workspace: Workspace) -> Evidence:
     return Evidence([*notes, *narrow_down(workspace, len(ids))], extent)
 
 
-def _speaker_points(workspace: Workspace, loaded: Loaded) -> list[Note]:
+def _speaker_points(workspace: Workspace, loaded: LoadedRecording) -> list[Note]:
     writer, speakers = workspace.writing.writer(loaded.id), workspace.focus(loaded.id).speakers or ()
     return [
         pointed(loaded, *point) for point in writer.speaker_summary(loaded.timeline, speakers, workspace.span(loaded))

@@ -8,17 +8,17 @@ from langchain_core.tools import InjectedToolArg
 
 from talktree.errors import NotFoundError
 from talktree.library.library import Library
-from talktree.library.loaded import Loaded
+from talktree.library.loaded import LoadedRecording
 from talktree.library.scoping import Filters, narrow, only
 from talktree.library.search import Focus, Scope
-from talktree.library.store import Entry
+from talktree.library.store import RecordingRow
 from talktree.library.writing import Writing
 from talktree.tools.evidence import Memory
 from talktree.transcript.timeline import Span
 
 
 class WhichRecordingError(NotFoundError):
-    def __init__(self, entries: list[Entry]) -> None:
+    def __init__(self, entries: list[RecordingRow]) -> None:
         self.titles = [entry.shown_title for entry in reversed(entries[-4:])]
         super().__init__(f"That is about one recording, and {len(entries)} are in scope. Which one do you mean?")
 
@@ -38,7 +38,7 @@ class Workspace:
         return self.writing.library
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[RecordingRow]:
         return self.library.entries(self.scope.recordings)
 
     def narrowed(self, **filters: Unpack[Filters]) -> "Workspace":
@@ -56,7 +56,7 @@ class Workspace:
     def among(self, ids: Sequence[str]) -> "Workspace":
         return replace(self, scope=only(self.scope, self.library.entries(ids)))
 
-    def matching(self, title: str) -> list[Entry]:
+    def matching(self, title: str) -> list[RecordingRow]:
         asked, titles = title.casefold(), [(entry, entry.shown_title.casefold()) for entry in self.entries]
         return [entry for entry, name in titles if asked in (name, entry.id)] or [
             entry for entry, name in titles if all(word in name for word in asked.split())
@@ -71,13 +71,13 @@ class Workspace:
             raise WhichRecordingError(entries)
         return self.among([chosen[0].id])
 
-    def load(self) -> Loaded:
+    def load(self) -> LoadedRecording:
         return self.library.load(self.single().entries[0].id)
 
     def focus(self, id: str) -> Focus:
         return self.scope.focus.get(id, Focus())
 
-    def span(self, loaded: Loaded) -> Span:
+    def span(self, loaded: LoadedRecording) -> Span:
         return self.focus(loaded.id).span or loaded.timeline.whole
 
     @property

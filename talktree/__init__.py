@@ -1,0 +1,1 @@
+"""Talk to your recordings. `talktree.api.Talktree` is the way in."""

@@ -1,0 +1,58 @@
+"""Opening and closing a library, and what every part of the API shares."""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Self
+
+from talktree.library.library import Library
+from talktree.library.loaded import LoadedRecording
+from talktree.library.writing import ModelWriting, Writing
+from talktree.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    pass
+
+FilePath = str | os.PathLike[str]
+
+
+class Base:
+    def __init__(self, home: FilePath | None = None, **settings: Any) -> None:
+        self.settings = load_settings(home=home, **settings)
+        self._library = Library(self.settings)
+        self._writing = choose_writing(self._library, self.settings)
+
+    def close(self) -> None:
+        self._library.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def warm_up(self) -> None:
+        """Load what the first question would wait for."""
+        from talktree.agent.asking import warm_up
+
+        warm_up(self._library)
+
+    def checks(self) -> dict[str, Callable[[], str]]:
+        """A check for each part of the set-up. It says what it found, or raises an error that says how to mend it."""
+        from talktree.library.health import checks
+
+        return checks(self._writing)
+
+    def _id(self, name: str) -> str:
+        return self._library.find(name).id
+
+    def _load(self, name: str) -> LoadedRecording:
+        return self._library.load(self._id(name))
+
+
+def choose_writing(library: Library, settings: Settings) -> Writing:
+    """The way of writing is chosen here, and nowhere else."""
+    if not settings.model:
+        return Writing(library)
+    from talktree.models.chat import ChatModel
+
+    return ModelWriting(library, ChatModel(settings))

@@ -1,0 +1,88 @@
+"""Reading and editing chapters."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from talktree.api.base import Base
+from talktree.chapters.outline import Outline
+from talktree.errors import InputError
+from talktree.library import chapters
+from talktree.library.chapters import Change, ChapterName, View
+from talktree.library.fields import one_line
+from talktree.results import (
+    Chapter,
+)
+
+if TYPE_CHECKING:
+    pass
+
+
+class ChaptersApi(Base):
+    def depths(self, id: str) -> list[int]:
+        """How many chapters each depth has."""
+        return self._load(id).outline.counts
+
+    def natural_depth(self, id: str) -> int:
+        return self._load(id).outline.natural_depth
+
+    def boundaries(self, id: str) -> list[list[int]]:
+        """For each depth, the lines at which its chapters start."""
+        outline = self._load(id).outline
+        return [[span.first for span in outline.cut(depth)] for depth in range(len(outline.counts))]
+
+    def chapters(
+        self, id: str, depth: int | None = None, count: int | None = None, within: ChapterName | None = None
+    ) -> list[Chapter]:
+        """The chapters at a depth, or so many of them, or else the natural ones; or those `within` one chapter."""
+        loaded = self._load(id)
+        span = None if within is None else chapters.span_of(loaded.outline, within, View())
+        return chapters.titled(self._writing, loaded, loaded.outline.cut(depth, count, span))
+
+    def split_chapter(
+        self,
+        id: str,
+        chapter: ChapterName,
+        at: float | None = None,
+        *,
+        line: int | None = None,
+        depth: int | None = None,
+        count: int | None = None,
+    ) -> list[Chapter]:
+        """Divide a chapter at a time or a line, or else where it divides best."""
+        place = chapters.line_at(self._load(id), at, line)
+        return self._edit(id, chapter, View(depth, count), partial(Outline.split, at=place), grows=1)
+
+    def merge_chapters(
+        self, id: str, chapter: ChapterName, *, depth: int | None = None, count: int | None = None
+    ) -> list[Chapter]:
+        """Join a chapter with the next one."""
+        return self._edit(id, chapter, View(depth, count), Outline.merge, grows=-1)
+
+    def rename_chapter(
+        self, id: str, chapter: ChapterName, title: str, *, depth: int | None = None, count: int | None = None
+    ) -> list[Chapter]:
+        title = one_line(title, "title")
+        return self._edit(id, chapter, View(depth, count), lambda outline, spans, at: outline.rename(spans[at], title))
+
+    def move_chapter(
+        self,
+        id: str,
+        chapter: ChapterName,
+        at: float | None = None,
+        *,
+        line: int | None = None,
+        depth: int | None = None,
+        count: int | None = None,
+    ) -> list[Chapter]:
+        """Start a chapter at another time or line."""
+        if (place := chapters.line_at(self._load(id), at, line)) is None:
+            raise InputError("Give the time or the line at which the chapter should start.")
+        return self._edit(id, chapter, View(depth, count), partial(Outline.move, to=place))
+
+    def reset_chapters(self, id: str) -> list[Chapter]:
+        chapters.reset(self._library, id := self._id(id))
+        return self.chapters(id)
+
+    def _edit(self, id: str, chapter: ChapterName, view: View, change: Change, grows: int = 0) -> list[Chapter]:
+        spans = chapters.edit(self._library, id := self._id(id), chapter, view, change, grows)
+        return chapters.titled(self._writing, self._load(id), spans)

@@ -1,0 +1,30 @@
+"""Reading and editing speakers."""
+
+from typing import TYPE_CHECKING
+
+from talktree.api.base import Base
+from talktree.library import speakers
+from talktree.results import (
+    Speaker,
+)
+
+if TYPE_CHECKING:
+    pass
+
+
+class SpeakersApi(Base):
+    def speakers(self, id: str) -> list[Speaker]:
+        return speakers.speakers_of(self._load(id))
+
+    def rename_speaker(self, id: str, speaker: str, name: str) -> list[Speaker]:
+        speakers.rename(self._library.store, id := self._id(id), speaker, name)
+        return self.speakers(id)
+
+    def merge_speakers(self, id: str, speaker: str, into: str) -> list[Speaker]:
+        speakers.merge(self._library.store, id := self._id(id), speaker, into)
+        return self.speakers(id)
+
+    def clear_speaker(self, id: str, speaker: str) -> list[Speaker]:
+        """Leave a speaker unnamed. A label that was merged into another is set apart again."""
+        speakers.clear(self._library.store, id := self._id(id), speaker)
+        return self.speakers(id)

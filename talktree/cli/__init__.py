@@ -1,0 +1,5 @@
+"""The `talktree` command."""
+
+from talktree.cli.arguments import main
+
+__all__ = ["main"]

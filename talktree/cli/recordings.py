@@ -1,0 +1,134 @@
+"""Add, list, change and remove recordings."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from talktree.api import AddOptions, Talktree
+from talktree.cli.opening import chosen, opened
+from talktree.cli.printing import printable, say, show
+from talktree.errors import InputError
+from talktree.results import Added, Recording
+from talktree.transcript.clock import clock
+
+
+def add(args: Namespace) -> None:
+    if not args.paths and not args.sample:
+        raise InputError("Give a file or a folder to add, or --sample.")
+    several = len(args.paths) > 1 or any(Path(path).is_dir() for path in args.paths)
+    if several and (args.title or args.media or args.url):
+        raise InputError("A title, a URL or media belongs to one recording. Add that one alone.")
+    with opened(args) as app:
+        if several:
+            return _add_several(app, args)
+        with _progress() as progress:
+            options, upgrade = _options(args, progress), not args.no_upgrade
+            if args.sample:
+                recording = app.add_sample(upgrade=upgrade, progress=progress)
+            elif args.paths == ["-"]:
+                recording = app.add_text(sys.stdin.read(), upgrade=upgrade, **options)
+            else:
+                recording = app.add(args.paths[0], media=args.media, upgrade=upgrade, **options)
+        return show(args, recording, [_row(recording)])
+
+
+def _add_several(app: Talktree, args: Namespace) -> None:
+    results: list[Added] = []
+    with _progress() as progress:
+        options = _options(args, lambda stage, share: progress(f"File {len(results) + 1}: {stage}", share))
+        for result in app.add_all(args.paths, upgrade=False, **options):
+            results.append(result)
+            if result.recording and not result.known:
+                say(f"Added {_row(result.recording)}")
+    failed, known = [result for result in results if result.error], sum(result.known for result in results)
+    show(args, results, [f"{len(results) - len(failed) - known} added, {known} already there, {len(failed)} failed."])
+    sys.stdout.flush()
+    for result in failed:
+        say(f"{result.path}: {result.error}")
+    if not args.no_upgrade:
+        _upgrade_all(app, [result.recording.id for result in results if result.recording], args)
+    if failed:
+        sys.exit(1)
+
+
+def _options(args: Namespace, progress: Callable[[str, float], None]) -> AddOptions:
+    return AddOptions(
+        title=args.title,
+        date=args.date,
+        collection=args.collection,
+        url=args.url,
+        speakers=args.speakers,
+        attendees=args.attendees.split(","),
+        copy=args.copy,
+        progress=progress,
+    )
+
+
+def upgrade(args: Namespace) -> None:
+    with opened(args) as app:
+        if not app.model:
+            raise InputError("No chat model is set. Set TALKTREE_MODEL, or give --model.")
+        ids = [chosen(app, args)] if args.recording or args.named else [each.id for each in app.recordings()]
+        _upgrade_all(app, ids, args)
+        recordings = [app.recording(id) for id in ids]
+        show(args, recordings, map(_row, recordings))
+
+
+def _upgrade_all(app: Talktree, ids: Sequence[str], args: Namespace) -> None:
+    costs = {id: cost for id in ids if (cost := app.estimate(id)).calls}
+    if not costs:
+        return
+    calls, tokens = sum(cost.calls for cost in costs.values()), sum(cost.tokens for cost in costs.values())
+    say(f"Summaries and names by {app.model} take about {calls:,} calls and {tokens:,} tokens.")
+    if len(costs) > 1 and not args.yes and sys.stdin.isatty() and input("Go on? [y/N] ").lower() not in ("y", "yes"):
+        say("Left for later: `talktree upgrade` does it. Everything is searchable now.")
+        return
+    with _progress() as progress:
+        for number, id in enumerate(costs, 1):
+            app.upgrade(id, lambda stage, share, number=number: progress(f"{number} of {len(costs)}: {stage}", share))  # type: ignore[misc]
+
+
+def listing(args: Namespace) -> None:
+    with opened(args) as app:
+        recordings = app.recordings(args.collection)
+    if not recordings and not args.json:
+        say("No recordings. Add one with `talktree add FILE`, or `talktree add --sample`.")
+    show(args, recordings, map(_row, recordings))
+
+
+def update(args: Namespace) -> None:
+    with opened(args) as app:
+        fields = {name: getattr(args, name) for name in ("title", "date", "collection", "url", "media", "copy")}
+        recording = app.update(chosen(app, args), **fields)
+    show(args, recording, [_row(recording)])
+
+
+def remove(args: Namespace) -> None:
+    if not (args.recording or args.named):
+        raise InputError("Say which recording to remove. `talktree list` shows them.")
+    with opened(args) as app:
+        recording = app.recording(chosen(app, args))
+        app.remove(recording.id)
+    show(args, recording, [f"Removed {recording.title}."])
+
+
+def _row(recording: Recording) -> str:
+    length = clock(recording.duration) if recording.duration else ""
+    collection = f"  [{recording.collection}]" if recording.collection else ""
+    return f"{recording.id}  {recording.date or ''!s:10}  {length:>8}  {recording.title}{collection}"
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str, float], None]]:
+    if not sys.stderr.isatty():
+        yield lambda stage, share: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Reading", total=1)
+        yield lambda stage, share: bar.update(task, description=printable(stage), completed=share * 0.999)

@@ -1,0 +1,5 @@
+"""The commands and their arguments, apart from the code that runs them, so that `--help` is quick."""
+
+from talktree.cli.usage import asking, editing, notes, recordings, running
+
+COMMANDS = recordings.COMMANDS | asking.COMMANDS | notes.COMMANDS | editing.COMMANDS | running.COMMANDS

@@ -1,0 +1,72 @@
+"""Who is who in a recording: the file's labels, the votes, and a person's edits, which win."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from talktree.transcript.timeline import fill_names
+
+
+class SpeakerRow(NamedTuple):
+    """One of the file's labels, as a row of the `speakers` table."""
+
+    number: int
+    label: str
+    named: bool
+    voted: str | None
+    suggestion: str | None
+    confidence: float | None
+    evidence: str
+    given: str | None
+    merged_into: int | None
+
+    @property
+    def source(self) -> Literal["file", "person", "votes"] | None:
+        if self.given is not None:
+            return "person" if self.given else None
+        return "file" if self.named else "votes" if self.voted else None
+
+    @property
+    def name(self) -> str | None:
+        return {"person": self.given, "file": self.label, "votes": self.voted, None: None}[self.source]
+
+
+@dataclass(frozen=True)
+class Roster:
+    seats: tuple[SpeakerRow, ...]
+
+    @cached_property
+    def people(self) -> dict[SpeakerRow, list[SpeakerRow]]:
+        """Each speaker with all of their labels: their own first, then those merged into it."""
+        people = {seat: [seat] for seat in self.seats if seat.merged_into is None}
+        for seat in self.seats:
+            if seat.merged_into is not None:
+                people[self.seats[seat.merged_into]].append(seat)
+        return people
+
+    def speaker(self, number: int) -> SpeakerRow:
+        """The speaker that a label belongs to."""
+        seat = self.seats[number]
+        return seat if seat.merged_into is None else self.seats[seat.merged_into]
+
+    @cached_property
+    def shown(self) -> list[str]:
+        """What each label is shown as: the name if known, else a label."""
+        return [speaker.name or speaker.label for speaker in map(self.speaker, range(len(self.seats)))]
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {seat.label: shown for seat, shown in zip(self.seats, self.shown, strict=True)}
+
+    @cached_property
+    def known(self) -> dict[str, str]:
+        """Each name or label that a speaker can be asked for by, with what they are shown as."""
+        return self.names | {shown: shown for shown in self.shown}
+
+    def numbers(self, name: str) -> frozenset[int]:
+        """The labels of whoever is `known` as `name`."""
+        shown = self.known[name]
+        return frozenset(number for number, other in enumerate(self.shown) if other == shown)
+
+    def fill(self, text: str) -> str:
+        return fill_names(text, self.shown)

@@ -1,0 +1,105 @@
+"""Answers, their quotes, and conversations."""
+
+import datetime
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Quote:
+    recording: str
+    speaker: str | None
+    text: str
+    start: float | None
+    end: float | None
+    lines: tuple[int, int]
+    url: str | None = None
+    """A link to this moment, if the recording has a URL."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    recording: str
+    text: str
+    start: float | None
+    end: float | None
+    lines: tuple[int, int]
+    speakers: list[str]
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A question that a recording answers, made when it was added."""
+
+    question: str
+    answer: str
+    recording: str
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A place that an answer's text mentions, as `label`: a chapter, or a point of a summary."""
+
+    recording: str
+    label: str
+    start: float | None
+    end: float | None
+    line: int
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    """Plain text in lines. `[2]` cites `quotes[1]`, and `[12:34]` is the label of one of `moments`."""
+    found: bool
+    quotes: list[Quote]
+    related: list[str]
+    basis: str
+    """What it drew on: the whole recording, or which parts."""
+    moments: list[Moment]
+    """In the order in which their labels stand in `text`."""
+    unsupported: list[str]
+    """The claims in `text` that no quote supports. Each is followed there by `[no quote]`."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    question: str
+    answer: Answer
+    steps: list[str]
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: str
+    title: str
+    recordings: list[str] | None
+    """The scope of its last question. None is the whole library."""
+    collection: str | None
+    updated: datetime.datetime
+
+
+@dataclass(frozen=True)
+class Step:
+    """Event: a tool was called. `text` says what it does, in plain words."""
+
+    tool: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Text:
+    """Event: more of the answer. With `replace`, it stands in place of all that came before."""
+
+    text: str
+    replace: bool = False
+
+
+@dataclass(frozen=True)
+class Quotes:
+    """Event: the quotes were found."""
+
+    quotes: list[Quote]
+
+
+Event = Step | Text | Quotes | Answer
+"""What `Talktree.stream` yields. The last event is the `Answer`, whose text has the citations."""

@@ -1,0 +1,50 @@
+"""Recordings, and what became of the files that were added."""
+
+import datetime
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Recording:
+    id: str
+    title: str
+    duration: float | None
+    date: datetime.date | None
+    collection: str | None
+    language: str
+    words: int
+    synopsis: str
+    keywords: list[str]
+    source: str
+    """The name of the file that it was added from."""
+    media: str | None
+    """The path of its audio or video."""
+    url: str | None
+    """Where it can be played on the web."""
+    written_by: str | None = None
+    """The chat model that wrote its summaries, if one has."""
+    start: float = 0
+    """The time at which it starts. It is 0, unless the source gives times of day."""
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence of a transcript, or a screen action."""
+
+    number: int
+    speaker: str | None
+    label: str | None
+    text: str
+    start: float | None
+    end: float | None
+    action: bool = False
+
+
+@dataclass(frozen=True)
+class Added:
+    """What became of one file of a folder."""
+
+    path: str
+    recording: Recording | None
+    known: bool = False
+    error: str | None = None
