@@ -47,7 +47,6 @@ class Asking:
         )
         memory = _MEMORY.validate_python(remembered)
         mind = _mind(self.writing)
-        workspace = Workspace(self.writing, self.scope, memory, self.playhead, mind.search_words)
         steps = []
 
         def emit(event: Event) -> None:
@@ -55,6 +54,7 @@ class Asking:
                 steps.append(event.text)
             listener(event)
 
+        workspace = Workspace(self.writing, self.scope, memory, self.playhead, mind.search_words, self.question, emit)
         context = Context(mind, workspace, history, emit)
         # LANGSMITH_TRACING in the environment is not consent to send text there.
         with tracing_context(enabled=False):

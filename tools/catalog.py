@@ -1,8 +1,7 @@
 """The agent's tools by name, and how a call of one is made and described."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
-
-from langchain_core.tools import BaseTool
 
 from talktree.tools.chapters import chapters
 from talktree.tools.evidence import Evidence
@@ -14,8 +13,8 @@ from talktree.tools.speakers import disagreements, speakers
 from talktree.tools.summary import details, guide, summary
 from talktree.tools.workspace import Workspace
 
-_DOING: dict[str, tuple[BaseTool, str]] = {
-    each.name: (each, doing)
+_DOING: dict[str, tuple[Callable[..., Evidence], str]] = {
+    each.__name__: (each, doing)
     for each, doing in (
         (search, "Searching"),
         (chapters, "Dividing into chapters"),
@@ -54,9 +53,8 @@ class Call(NamedTuple):
         return _DOING[self.tool][1] + "".join(given)
 
     def run(self, workspace: Workspace) -> Evidence:
-        call = {"type": "tool_call", "id": "call", "name": self.tool, "args": self.arguments | {"workspace": workspace}}
-        evidence: Evidence = TOOLS[self.tool].invoke(call).artifact
-        return evidence
+        given = dict(self.arguments)
+        return TOOLS[self.tool](workspace.titled(given.pop("recording", None)), **given)
 
 
 def call(tool: str, **arguments: object) -> Call:

@@ -2,39 +2,35 @@
 
 from collections.abc import Sequence
 
-from langchain_core.tools import tool
-
 from talktree.errors import NotFoundError
 from talktree.library.chapters import View, span_of, summarised
 from talktree.library.loaded import LoadedRecording
 from talktree.results import Chapter
-from talktree.tools.evidence import Evidence, Memory, Note, Place, reply
+from talktree.tools.evidence import Evidence, Memory, Note, Place
 from talktree.tools.phrasing import counted, covered, pointed, stretch
 from talktree.tools.read import read_span
-from talktree.tools.workspace import Given, Workspace
+from talktree.tools.workspace import Workspace
 from talktree.transcript.timeline import Span
 
 _MOST = 200
 _TOO_SHORT_TO_DIVIDE = 60
 
 
-@tool(response_format="content_and_artifact")
 def chapters(
-    workspace: Given,
+    workspace: Workspace,
     count: int | None = None,
     depth: int | None = None,
     chapter: str | None = None,
-    recording: str | None = None,
-) -> tuple[str, Evidence]:
+) -> Evidence:
     """List chapters with summaries: `count` of them, or a `depth` (1 is coarse), or the parts of one `chapter`."""
-    workspace = workspace.titled(recording).single()
+    workspace = workspace.single()
     loaded = workspace.writing.upgrade(workspace.load().id)
     if chapter:
         workspace = in_chapter(workspace, chapter)
     span = workspace.span(loaded)
     spans = loaded.outline.cut(depth if count is None else None, count and min(count, _MOST), span)
     if chapter and (len(spans) == 1 or loaded.timeline.size(span) < _TOO_SHORT_TO_DIVIDE):
-        return reply(read_span(workspace))
+        return read_span(workspace)
     found = summarised(workspace.writing, loaded, spans)
     numbered = {f"{chapter}.{n}" if chapter else str(n): each for n, each in enumerate(found, 1)}
     if chapter:
@@ -46,7 +42,7 @@ def chapters(
     for number, each in numbered.items():
         notes += [Note(""), listed(loaded, number, each), *(pointed(loaded, p.text, p.line) for p in each.points)]
     ids = {number: each.id for number, each in numbered.items()}
-    return reply(Evidence(notes, covered(workspace), offers=deeper(numbered), chapters=ids, recording=loaded.id))
+    return Evidence(notes, covered(workspace), offers=deeper(numbered), chapters=ids, recording=loaded.id)
 
 
 def listed(loaded: LoadedRecording, number: str, chapter: Chapter) -> Note:

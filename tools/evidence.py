@@ -63,8 +63,7 @@ class Evidence:
     """The chapters that it lists, as `Memory` has them."""
     recording: str | None = None
     """The recording that it is about, if that is one."""
-
-
-def reply(evidence: Evidence) -> tuple[str, Evidence]:
-    """As LangChain's tools return it: text for a model, and the typed result."""
-    return "\n".join(note.text for note in evidence.notes), evidence
+    short: str = ""
+    """The answer in a few words, such as "October 1st". They stand in the first quote."""
+    failed: bool = False
+    """Whether the call couldn't be made, as for an unknown speaker. The notes then say why."""

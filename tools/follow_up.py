@@ -3,32 +3,29 @@
 from dataclasses import replace
 from typing import Literal
 
-from langchain_core.tools import tool
-
 from talktree.errors import InputError
 from talktree.library.loaded import LoadedRecording
 from talktree.retrieval import exchanges
 from talktree.summaries.extractive import ExtractiveWriter
-from talktree.tools.evidence import Evidence, Note, Place, reply
+from talktree.tools.evidence import Evidence, Note, Place
 from talktree.tools.phrasing import covered, heading, said, stretch
 from talktree.tools.search import quoting, searched
-from talktree.tools.workspace import Given, Workspace
+from talktree.tools.workspace import Workspace
 from talktree.transcript.timeline import Span
 
 _BEFORE, _AFTER = 6, 14
 _MORE = 4
 
 
-@tool(response_format="content_and_artifact")
 def follow_up(
-    workspace: Given, want: Literal["reason", "reply", "source", "more"], speaker: str | None = None
-) -> tuple[str, Evidence]:
+    workspace: Workspace, want: Literal["reason", "reply", "source", "more"], speaker: str | None = None
+) -> Evidence:
     """Go on from the last answer's quotes: the reason given, the reply to them, who said them, or more on the topic."""
     allowed = {entry.id for entry in workspace.entries}
     if not (quoted := [place for place in workspace.memory.quoted if place.recording in allowed]):
         raise InputError("There is no earlier answer to go on from. Ask the whole question.")
     if want == "more":
-        return reply(_more(workspace.narrowed(speaker=speaker)))
+        return _more(workspace.narrowed(speaker=speaker))
     for place in quoted[:3]:
         loaded = workspace.library.load(place.recording)
         if notes := _going_on(workspace, loaded, place, want, speaker):
@@ -38,7 +35,7 @@ def follow_up(
     around = Span(max(0, place.span.first - _BEFORE), min(len(loaded.timeline), place.span.stop + _AFTER))
     extent = f"what is said around {stretch(loaded, place.span)}"
     missing = [Note(f"I found no {want} there{f' from {speaker}' if speaker else ''}.")]
-    return reply(Evidence(notes or missing, extent, bool(notes), passages=[Place(loaded.id, around)]))
+    return Evidence(notes or missing, extent, bool(notes), passages=[Place(loaded.id, around)])
 
 
 def _going_on(

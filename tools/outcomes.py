@@ -1,24 +1,19 @@
 """The tool that lists decisions and action items."""
 
-from langchain_core.tools import tool
-
 from talktree.library.loaded import LoadedRecording
 from talktree.summaries.types import Item, Kind
-from talktree.tools.evidence import Evidence, Note, Place, reply
+from talktree.tools.evidence import Evidence, Note, Place
 from talktree.tools.phrasing import counted, heading
 from talktree.tools.summary import latest, narrow_down
-from talktree.tools.workspace import Given, Workspace
+from talktree.tools.workspace import Workspace
 
 _MOST_RECORDINGS = 30
 _NOUNS = {"decisions": "decision", "actions": "action item"}
 
 
-@tool(response_format="content_and_artifact")
-def outcomes(
-    workspace: Given, kind: Kind, speaker: str | None = None, recording: str | None = None
-) -> tuple[str, Evidence]:
+def outcomes(workspace: Workspace, kind: Kind, speaker: str | None = None) -> Evidence:
     """All decisions, or all action items and promises. Give `speaker` for only that person's."""
-    workspace = workspace.titled(recording).narrowed(speaker=speaker)
+    workspace = workspace.narrowed(speaker=speaker)
     ids, extent = latest(workspace, _MOST_RECORDINGS)
     notes, count = [], 0
     for loaded in map(workspace.library.load, ids):
@@ -30,7 +25,7 @@ def outcomes(
     opening = f"{counted(count, _NOUNS[kind])}{whose}:" if count else f"I found no {_NOUNS[kind]}s{whose}."
     other = "What are the action items?" if kind == "decisions" else "What was decided?"
     notes = [Note(opening), *notes, *narrow_down(workspace, len(ids))]
-    return reply(Evidence(notes, extent.removeprefix(f"{workspace.speaker}'s words in "), count > 0, offers=[other]))
+    return Evidence(notes, extent.removeprefix(f"{workspace.speaker}'s words in "), count > 0, offers=[other])
 
 
 def _items(workspace: Workspace, loaded: LoadedRecording, kind: Kind) -> list[Item]:

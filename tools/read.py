@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 
-from langchain_core.tools import tool
-
 from talktree.errors import InputError
 from talktree.library.loaded import LoadedRecording
 from talktree.retrieval.quotable import MOST_WORDS
 from talktree.summaries.extractive import ExtractiveWriter
-from talktree.tools.evidence import Evidence, Note, Place, reply
+from talktree.tools.evidence import Evidence, Note, Place
 from talktree.tools.phrasing import covered, pointed, said, stretch
-from talktree.tools.workspace import Given, Workspace
+from talktree.tools.workspace import Workspace
 from talktree.transcript.clock import seconds_of
 from talktree.transcript.timeline import Span
 
@@ -19,24 +17,20 @@ _SHOWN_WHOLE = 200
 _JUST_NOW = 25
 
 
-@tool(response_format="content_and_artifact")
-def read(
-    workspace: Given, start: str | None = None, end: str | None = None, recording: str | None = None
-) -> tuple[str, Evidence]:
+def read(workspace: Workspace, start: str | None = None, end: str | None = None) -> Evidence:
     """Read a stretch of a recording, with times like "34:00". With none, read what was just played."""
-    workspace = workspace.titled(recording)
     if start or end:
         try:
             first, last = (seconds_of(time) if time else None for time in (start, end))
         except ValueError:
             raise InputError("Write times as minutes and seconds, like 34:00.") from None
-        return reply(read_span(workspace.narrowed(start=first, end=last)))
+        return read_span(workspace.narrowed(start=first, end=last))
     if any(focus.span for focus in workspace.scope.focus.values()):
-        return reply(read_span(workspace))
+        return read_span(workspace)
     if not workspace.playhead:
         raise InputError("Nothing has been played yet. Play the recording, or give a time: “explain 2:00 to 3:00”.")
     playing, now = workspace.playhead
-    return reply(read_span(workspace.titled(playing).narrowed(start=max(0, now - _JUST_NOW), end=now)))
+    return read_span(workspace.titled(playing).narrowed(start=max(0, now - _JUST_NOW), end=now))
 
 
 def read_span(workspace: Workspace) -> Evidence:

@@ -3,34 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from langchain_core.tools import tool
-
 from talktree.library import search as searching
 from talktree.library.search import Findings, Focus, Match
 from talktree.retrieval.query import topic_of
-from talktree.tools.evidence import Evidence, Note, Place, reply
+from talktree.tools.evidence import Evidence, Note, Place
 from talktree.tools.phrasing import by_date, counted, covered, heading, said
-from talktree.tools.workspace import Given, Workspace
+from talktree.tools.workspace import Workspace
 
 _QUOTED_RECORDINGS = 12
 _LEAD = 250
 """In words."""
 
 
-@tool(response_format="content_and_artifact")
-def search(
-    workspace: Given, query: str, speaker: str | None = None, recording: str | None = None
-) -> tuple[str, Evidence]:
+def search(workspace: Workspace, query: str, speaker: str | None = None) -> Evidence:
     """Find the passages that answer a question. Give `speaker` for only what that person said."""
-    return reply(searched(workspace.titled(recording).narrowed(speaker=speaker), query))
+    return searched(workspace.narrowed(speaker=speaker), query)
 
 
-@tool(response_format="content_and_artifact")
-def locate(workspace: Given, query: str) -> tuple[str, Evidence]:
+def locate(workspace: Workspace, query: str) -> Evidence:
     """Find the moment at which a topic is discussed."""
     findings = searching.search(workspace.library, query, workspace.scope)
     if not findings.found:
-        return reply(_not_found(workspace))
+        return _not_found(workspace)
     best, *others = places(findings.quotes)
     offsets = workspace.library.load(best.recording).timeline.offsets
     # The best quote is often the conclusion, and whoever wants to listen wants the start.
@@ -39,17 +33,16 @@ def locate(workspace: Given, query: str) -> tuple[str, Evidence]:
     loaded = workspace.library.load(best.recording)
     where = f" in {heading(loaded.entry)}" * (len(workspace.entries) > 1)
     notes = [Note(f"That comes up{where} at", moment=best), said(workspace.library, best)]
-    return reply(Evidence(notes, covered(workspace), searched=True, recording=best.recording))
+    return Evidence(notes, covered(workspace), searched=True, recording=best.recording)
 
 
-@tool(response_format="content_and_artifact")
-def sweep(workspace: Given, query: str, speaker: str | None = None) -> tuple[str, Evidence]:
+def sweep(workspace: Workspace, query: str, speaker: str | None = None) -> Evidence:
     """Search every recording, in date order: for which ones discuss a topic, or how it changed over time."""
     workspace = workspace.narrowed(speaker=speaker)
     found = {f.quotes[0].recording: f for f in searching.sweep(workspace.library, query, workspace.scope) if f.quotes}
     count = f"Searched {counted(len(workspace.entries), 'recording')}"
     if not found:
-        return reply(Evidence([Note(f"{count}, and none discusses that.")], covered(workspace), False, searched=True))
+        return Evidence([Note(f"{count}, and none discusses that.")], covered(workspace), False, searched=True)
     notes = [Note(f"{count}: {len(found)} {'discusses' if len(found) == 1 else 'discuss'} {topic_of(query)}.")]
     quoted, passages = list(found)[:_QUOTED_RECORDINGS], []
     for entry in by_date(workspace.library.entries(list(found))):
@@ -59,7 +52,7 @@ def sweep(workspace: Given, query: str, speaker: str | None = None) -> tuple[str
         else:
             notes += [Note(""), Note(heading(entry), moment=quotes[0])]
         passages += sorted(places(found[entry.id].passages))
-    return reply(Evidence(notes, covered(workspace), passages=passages, summaries=notes[:1]))
+    return Evidence(notes, covered(workspace), passages=passages, summaries=notes[:1])
 
 
 def searched(workspace: Workspace, query: str) -> Evidence:

@@ -2,32 +2,28 @@
 
 from collections import Counter
 
-from langchain_core.tools import tool
-
 from talktree.library.scoping import spoken_by
 from talktree.library.speakers import speakers_of
 from talktree.results import Speaker
 from talktree.retrieval import exchanges
-from talktree.tools.evidence import Evidence, Note, Place, reply
+from talktree.tools.evidence import Evidence, Note, Place
 from talktree.tools.phrasing import counted, covered, heading, said
 from talktree.tools.summary import latest, narrow_down
-from talktree.tools.workspace import Given, Workspace
+from talktree.tools.workspace import Workspace
 from talktree.transcript.clock import clock
 from talktree.transcript.timeline import Span
 
 _AROUND = 3
 
 
-@tool(response_format="content_and_artifact")
-def speakers(workspace: Given, recording: str | None = None) -> tuple[str, Evidence]:
+def speakers(workspace: Workspace) -> Evidence:
     """Who speaks and how much, with the quotes that give their names."""
-    workspace = workspace.titled(recording)
     if len(workspace.entries) > 1:
-        return reply(_across(workspace))
+        return _across(workspace)
     loaded = workspace.writing.upgrade_unless_busy(workspace.load().id)
     people = sorted(speakers_of(loaded, workspace.span(loaded)), key=lambda speaker: -speaker.words)
     if not (people := [speaker for speaker in people if speaker.words]):
-        return reply(Evidence([Note("This transcript doesn't tell its speakers apart.")], covered(workspace), False))
+        return Evidence([Note("This transcript doesn't tell its speakers apart.")], covered(workspace), False)
     total = sum(speaker.words for speaker in people)
     notes = [Note(f"{counted(len(people), 'speaker')}:")]
     for speaker in people:
@@ -36,11 +32,10 @@ def speakers(workspace: Given, recording: str | None = None) -> tuple[str, Evide
         evidence = [Place(loaded.id, Span(*quote.lines)) for quote in speaker.evidence[:1]]
         notes.append(Note(f"- {_introduced(speaker)}: {amount}, {share} of the words", evidence))
     offers = [f"Summarise {speaker.name or speaker.label}'s part" for speaker in people[:3]]
-    return reply(Evidence(notes, covered(workspace), offers=offers, recording=loaded.id))
+    return Evidence(notes, covered(workspace), offers=offers, recording=loaded.id)
 
 
-@tool(response_format="content_and_artifact")
-def disagreements(workspace: Given, speakers: list[str] | None = None) -> tuple[str, Evidence]:
+def disagreements(workspace: Workspace, speakers: list[str] | None = None) -> Evidence:
     """Where `speakers`, or any speakers, object to what another has said."""
     sides = [spoken_by(workspace.library, workspace.scope, name).focus for name in speakers or ()]
     shared = [entry.id for entry in workspace.entries if all(entry.id in side for side in sides)]
@@ -59,7 +54,7 @@ def disagreements(workspace: Given, speakers: list[str] | None = None) -> tuple[
     opening = f"{counted(len(passages), 'disagreement')}{who}:" if found else f"I found no open disagreement{who}."
     entire = Place(ids[0], workspace.span(workspace.load())) if len(ids) == 1 else None
     notes = [Note(opening), *notes, *narrow_down(workspace, len(ids))]
-    return reply(Evidence(notes, extent, found, passages=passages, entire=entire))
+    return Evidence(notes, extent, found, passages=passages, entire=entire)
 
 
 def _introduced(speaker: Speaker) -> str:

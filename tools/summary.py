@@ -1,13 +1,11 @@
 """Tools that give an overview: of a recording, of one person's part in it, and of the library."""
 
-from langchain_core.tools import tool
-
 from talktree.library.chapters import summarised, titled
 from talktree.library.loaded import LoadedRecording
 from talktree.tools.chapters import deeper, listed
-from talktree.tools.evidence import Evidence, Note, Place, reply
+from talktree.tools.evidence import Evidence, Note, Place
 from talktree.tools.phrasing import by_date, counted, covered, heading, pointed, stretch
-from talktree.tools.workspace import Given, Workspace
+from talktree.tools.workspace import Workspace
 from talktree.transcript.clock import clock
 from talktree.transcript.timeline import Span
 
@@ -21,25 +19,22 @@ _GUIDE = """Ask anything about your recordings. Each answer comes with quotes th
 - Which meetings discuss hiring? How did the decision on pricing change?"""
 
 
-@tool(response_format="content_and_artifact")
-def summary(
-    workspace: Given, speaker: str | None = None, recording: str | None = None, brief: bool = False
-) -> tuple[str, Evidence]:
+def summary(workspace: Workspace, speaker: str | None = None, brief: bool = False) -> Evidence:
     """An overview of what is in scope, or of all that one `speaker` said."""
-    workspace = workspace.titled(recording).narrowed(speaker=speaker)
+    workspace = workspace.narrowed(speaker=speaker)
     if workspace.speaker:
-        return reply(_part_of(workspace))
+        return _part_of(workspace)
     if len(workspace.entries) > 1:
-        return reply(_library(workspace))
+        return _library(workspace)
     loaded = workspace.writing.upgrade(workspace.load().id)
     span = workspace.span(loaded)
     if brief and span == loaded.timeline.whole:
-        return reply(Evidence([Note(loaded.fill(loaded.digest.synopsis))], covered(workspace), recording=loaded.id))
+        return Evidence([Note(loaded.fill(loaded.digest.synopsis))], covered(workspace), recording=loaded.id)
     [whole] = summarised(workspace.writing, loaded, [span])
     points = [pointed(loaded, point.text, point.line) for point in whole.points]
     if span != loaded.timeline.whole:
         notes = [Note(f"{whole.title} ({stretch(loaded, span)}):"), *points]
-        return reply(Evidence(notes, covered(workspace), recording=loaded.id))
+        return Evidence(notes, covered(workspace), recording=loaded.id)
     numbered = {str(n): each for n, each in enumerate(titled(workspace.writing, loaded, loaded.outline.cut()), 1)}
     notes = [Note(loaded.fill(loaded.digest.synopsis)), Note(""), Note("Main points:"), *points]
     offers = ["What was decided?", "Who is speaking?"]
@@ -47,22 +42,20 @@ def summary(
         notes += [Note(""), Note("Chapters:"), *(listed(loaded, *each) for each in numbered.items())]
         offers = [*deeper(numbered), f"Summarise it in {len(numbered)} chapters", offers[1]]
     ids = {number: each.id for number, each in numbered.items()}
-    return reply(Evidence(notes, covered(workspace), offers=offers, chapters=ids, recording=loaded.id))
+    return Evidence(notes, covered(workspace), offers=offers, chapters=ids, recording=loaded.id)
 
 
-@tool(response_format="content_and_artifact")
-def details(workspace: Given) -> tuple[str, Evidence]:
+def details(workspace: Workspace) -> Evidence:
     """A recording's own length and date."""
     [entry] = workspace.single().entries
     length = f"lasts {clock(entry.duration)} and " if entry.duration else ""
     date = f"Its date is {entry.date}." if entry.date else "It has no date. You can set one in its details."
-    return reply(Evidence([Note(f"“{entry.shown_title}” {length}has {counted(entry.words, 'word')}. {date}")]))
+    return Evidence([Note(f"“{entry.shown_title}” {length}has {counted(entry.words, 'word')}. {date}")])
 
 
-@tool(response_format="content_and_artifact")
-def guide(workspace: Given) -> tuple[str, Evidence]:
+def guide(workspace: Workspace) -> Evidence:
     """Say what can be asked."""
-    return reply(Evidence([Note(line) for line in _GUIDE.splitlines()], offers=["What is this about?"]))
+    return Evidence([Note(line) for line in _GUIDE.splitlines()], offers=["What is this about?"])
 
 
 def latest(workspace: Workspace, most: int = _MOST_RECORDINGS) -> tuple[list[str], str]:

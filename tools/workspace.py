@@ -1,10 +1,8 @@
 """What the tools work on. A model can narrow its scope, and never widen it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Annotated, Unpack
-
-from langchain_core.tools import InjectedToolArg
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Unpack
 
 from talktree.errors import NotFoundError
 from talktree.library.library import Library
@@ -13,6 +11,7 @@ from talktree.library.scoping import Filters, narrow, only
 from talktree.library.search import Focus, Scope
 from talktree.library.store import RecordingRow
 from talktree.library.writing import Writing
+from talktree.results import Event
 from talktree.tools.evidence import Memory
 from talktree.transcript.timeline import Span
 
@@ -27,11 +26,15 @@ class WhichRecordingError(NotFoundError):
 class Workspace:
     writing: Writing
     scope: Scope
-    memory: Memory
+    memory: Memory = field(default_factory=Memory)
     playhead: tuple[str | None, float] | None = None
     """The recording in the player, if it is known, and the time there."""
     words: int = 1000
     """How much a search should bring back."""
+    question: str = ""
+    """As the user typed it."""
+    emit: Callable[[Event], None] = lambda event: None
+    """Tells the user what is going on. It raises to stop the answer."""
 
     @property
     def library(self) -> Library:
@@ -85,7 +88,3 @@ class Workspace:
         """Whose words the scope is narrowed to."""
         focused = ((id, focus.speakers) for id, focus in self.scope.focus.items() if focus.speakers)
         return max((self.library.store.entry(id).roster.shown[min(n)] for id, n in focused), key=len, default=None)
-
-
-Given = Annotated[Workspace, InjectedToolArg]
-"""An argument that code passes, and that a model never sees."""

@@ -14,6 +14,8 @@ class Quote:
     lines: tuple[int, int]
     url: str | None = None
     """A link to this moment, if the recording has a URL."""
+    highlight: tuple[int, int] | None = None
+    """The characters of `text` that are the short answer."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Answer:
     """In the order in which their labels stand in `text`."""
     unsupported: list[str]
     """The claims in `text` that no quote supports. Each is followed there by `[no quote]`."""
+    short: str = ""
+    """The answer in a few of the speaker's words, such as "October 1st", if it has such a form."""
 
 
 @dataclass(frozen=True)
