@@ -1,0 +1,3 @@
+// Undo, and corrections of the transcript.
+
+export function setUpEditing() {}
