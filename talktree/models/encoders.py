@@ -51,21 +51,31 @@ def _onnx(weights: Path) -> Encoder:
 
 
 def _ctranslate(model: str, weights: Path) -> Encoder:
-    import ctranslate2
-
-    folder = converted(weights, lambda target: _bert_spec(model, weights).save(str(target)))
-    encoder = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=WORKERS, intra_threads=1)
+    encoder = ctranslate_encoder(model, weights)
     return lambda rows: np.array(encoder.forward_batch(rows).last_hidden_state)
 
 
-def _bert_spec(model: str, path: Path) -> Any:
+def ctranslate_encoder(model: str, weights: Path) -> Any:
+    """A `ctranslate2.Encoder` that runs one batch on each core."""
+    import ctranslate2
+
+    folder = converted(weights, lambda target: bert_spec(model, weights, "int8").save(str(target)))
+    return ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=WORKERS, intra_threads=1)
+
+
+def bert_spec(model: str, path: Path, precision: str) -> Any:
     from ctranslate2 import specs
     from safetensors.numpy import load_file
 
     config = json.loads(model_file(model, "config.json").read_bytes())
-    if config.get("model_type") != "bert":
-        raise ModelError(f"{model} is not a BERT model. Choose one that is, or one that has ONNX weights.")
-    weights = {name.removeprefix("bert."): tensor.astype(np.float32) for name, tensor in load_file(path).items()}
+    if config.get("model_type") not in ("bert", "roberta", "xlm-roberta"):
+        raise ModelError(f"{model} is not a BERT or RoBERTa model. Choose one that is, or one that has ONNX weights.")
+    weights = {
+        name.removeprefix("bert.").removeprefix("roberta."): tensor.astype(np.float32, copy=False)
+        for name, tensor in load_file(path).items()
+    }
+    # RoBERTa counts positions from just after its padding token.
+    first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
 
     def dense(target: Any, *sources: str) -> None:
         target.weight, target.bias = (
@@ -87,7 +97,7 @@ def _bert_spec(model: str, path: Path) -> Any:
     encoder.scale_embeddings = False
     for table, kind in zip(encoder.embeddings, ("word", "token_type"), strict=True):
         table.weight = weights[f"embeddings.{kind}_embeddings.weight"]
-    encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"]
+    encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"][first_position:]
     layer_norm(encoder.layernorm_embedding, "embeddings")
     for number, layer in enumerate(encoder.layer):
         prefix = f"encoder.layer.{number}"
@@ -102,5 +112,5 @@ def _bert_spec(model: str, path: Path) -> Any:
     spec.register_vocabulary([str(number) for number in range(config["vocab_size"])])
     spec.config.unk_token, spec.config.layer_norm_epsilon = "0", config["layer_norm_eps"]
     spec.validate()
-    spec.optimize(quantization="int8")
+    spec.optimize(quantization=precision)
     return spec

@@ -22,6 +22,19 @@ class Span(NamedTuple):
     first: int
     stop: int
 
+    def overlaps(self, other: "Span") -> bool:
+        return max(self.first, other.first) < min(self.stop, other.stop)
+
+
+class Place(NamedTuple):
+    """A piece of one recording's transcript."""
+
+    recording: str
+    span: Span
+
+    def overlaps(self, other: "Place") -> bool:
+        return self.recording == other.recording and self.span.overlaps(other.span)
+
 
 class Postings(NamedTuple):
     """Every occurrence of a term, in order: its `term_id`, and the sentence that holds it."""
