@@ -1,0 +1,3 @@
+// The Notes tab.
+
+export function setUpNotes() {}
