@@ -56,6 +56,8 @@ class Timeline:
     """One row of unit length for each sentence."""
     postings: Postings
     language: str
+    known_labels: tuple[str, ...] = ()
+    """The stored speakers, whose numbers stay when lines are given to others. Some may have no sentence left."""
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -77,7 +79,7 @@ class Timeline:
     @cached_property
     def labels(self) -> list[str]:
         """The source's speaker labels, in order of appearance."""
-        return list(dict.fromkeys(s.speaker for s in self.sentences if s.speaker is not None))
+        return list(dict.fromkeys([*self.known_labels, *(s.speaker for s in self.sentences if s.speaker is not None)]))
 
     @cached_property
     def speaker_ids(self) -> NDArray[np.int64]:
@@ -111,7 +113,13 @@ class Timeline:
 
 def fill_names(text: str, shown: Sequence[str]) -> str:
     """`text` with each placeholder replaced by its entry in `shown`, which is in the order of the labels."""
-    return _PLACEHOLDER.sub(lambda match: shown[n - 1] if 0 < (n := int(match[1])) <= len(shown) else match[0], text)
+    filled = _PLACEHOLDER.sub(lambda match: shown[n - 1] if 0 < (n := int(match[1])) <= len(shown) else match[0], text)
+    return filled.replace("@\u2060S", "@S")
+
+
+def escape_placeholders(text: str) -> str:
+    """Spoken words made fit for stored text: an invisible mark keeps a spoken "@S2" from being read as a speaker."""
+    return _PLACEHOLDER.sub("@\u2060S\\1", text)
 
 
 def unit(vectors: Vectors) -> Vectors:
