@@ -5,6 +5,7 @@ what is stored stays quick.
 """
 
 from talktree.api.chapters import ChaptersApi
+from talktree.api.editing import EditingApi
 from talktree.api.model import ModelApi
 from talktree.api.questions import QuestionsApi
 from talktree.api.recordings import AddOptions, RecordingsApi
@@ -15,5 +16,5 @@ from talktree.library.scoping import Filters
 __all__ = ["EXPORTS", "AddOptions", "Filters", "Talktree"]
 
 
-class Talktree(RecordingsApi, ChaptersApi, SpeakersApi, QuestionsApi, ModelApi):
+class Talktree(EditingApi, RecordingsApi, ChaptersApi, SpeakersApi, QuestionsApi, ModelApi):
     """A library of recordings. It can be shared between threads, and its folder between processes."""
