@@ -19,5 +19,9 @@ _templates = Environment(
 _templates.filters["clock"] = clock
 
 
+def dialog_templates() -> list[str]:
+    return [name for name in _templates.list_templates() if name.endswith(("_dialog.html", "_dialogs.html"))]
+
+
 def render(template: str, **values: object) -> str:
     return _templates.get_template(template).render(values)

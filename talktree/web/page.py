@@ -8,9 +8,10 @@ import gradio as gr
 from fastapi import Depends, FastAPI
 
 from talktree.api import Talktree
+from talktree.web import changes
 from talktree.web.chat import Chat
 from talktree.web.endpoints import Endpoints
-from talktree.web.markup import STATIC, render
+from talktree.web.markup import STATIC, dialog_templates, render
 from talktree.web.uploads import Uploads
 
 _START = "import(new URL('page/static/main.js', document.baseURI)).then(main => main.start(trigger))"
@@ -29,9 +30,10 @@ def mount_page(site: FastAPI, app: Talktree, uploads: Uploads) -> None:
     os.environ["GRADIO_TEMP_DIR"] = str(uploads.root)  # The only folder whose files Gradio hands to an endpoint.
     # Even with monitoring off, Gradio would build a table of all recent events after each one.
     os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(sys.maxsize)
+    site.include_router(changes.router)
     endpoints = Endpoints(app, uploads)
     with gr.Blocks(title="Talktree", analytics_enabled=False, fill_width=True, fill_height=True) as blocks:
-        _lay_out(Chat(app))
+        _lay_out(Chat(app), shared=bool(app.settings.password))
         endpoints.publish()
     blocks.max_threads = _MOST_EVENTS
     gr.mount_gradio_app(
@@ -53,9 +55,9 @@ def mount_page(site: FastAPI, app: Talktree, uploads: Uploads) -> None:
     )
 
 
-def _lay_out(chat: Chat) -> None:
+def _lay_out(chat: Chat, shared: bool) -> None:
     with gr.Row(elem_id="talktree"):
-        _part("library")
+        _part("library", shared=shared)
         with gr.Column(elem_id="chat"):
             _part("heading")
             _part("welcome")
@@ -84,7 +86,7 @@ def _lay_out(chat: Chat) -> None:
                 stop_btn=True,
             )
         _part("recording")
-        shell = _part("shell", _START)
+        shell = _part("shell", _START, dialogs=dialog_templates())
 
     private: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "trigger_mode": "multiple"}
     question.submit(None, question, question, js="text => talktree.ask(text) ? '' : text", **private)
@@ -94,6 +96,8 @@ def _lay_out(chat: Chat) -> None:
     shell.release(chat.leave, **private)
 
 
-def _part(name: str, script: str | None = None) -> gr.HTML:
+def _part(name: str, script: str | None = None, **values: object) -> gr.HTML:
     """A part whose markup is `templates/NAME.html`, and which the scripts in `static/` fill."""
-    return gr.HTML(html_template=render(f"{name}.html"), js_on_load=script, elem_id=name, apply_default_css=False)
+    return gr.HTML(
+        html_template=render(f"{name}.html", **values), js_on_load=script, elem_id=name, apply_default_css=False
+    )

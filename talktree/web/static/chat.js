@@ -123,6 +123,7 @@ function onButton(event) {
 
 export function setUpChat(triggerEvent) {
   trigger = triggerEvent;
+  on("ready", show);
   const shown = () => {
     if (!next) delete $("chat").dataset.stale;
   };
@@ -155,8 +156,6 @@ export function setUpChat(triggerEvent) {
   on("scope", () => (narrow(null), show()));
   on("view", keepInSight);
   for (const name of ["scope", "library"]) on(name, () => ($("scope").textContent = scopeName()));
-  $("scope").textContent = scopeName();
-  show();
 }
 
 export const focusQuestion = () => $("question").querySelector("textarea").focus();

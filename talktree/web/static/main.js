@@ -1,19 +1,10 @@
 // Starts the page's parts once Gradio has drawn them.
 
-import { setUpAdding } from "./adding.js";
-import { setUpChapters } from "./chapters.js";
-import { focusQuestion, setUpChat } from "./chat.js";
-import { setUpDialogs } from "./dialogs.js";
+import { followChanges } from "./changes.js";
+import { focusQuestion } from "./chat.js";
 import { $ } from "./dom.js";
-import { setUpLibrary } from "./library.js";
-import { setUpModel } from "./model.js";
-import { setUpPlayer, togglePlay } from "./player.js";
-import { setUpRecording } from "./recording.js";
-import { setUpSpeakers } from "./speakers.js";
-import { loadLibrary, showView } from "./state.js";
-import { setUpTimeline } from "./timeline.js";
-import { setUpTranscript } from "./transcript.js";
-import { setUpWelcome } from "./welcome.js";
+import { togglePlay } from "./player.js";
+import { showView } from "./state.js";
 
 const PARTS = ["#shelf", "#scope", "#intro", "#messages [role=log]", "#narrow", "#question textarea", "#lines"];
 
@@ -37,17 +28,19 @@ function onKey(event) {
   event.preventDefault();
 }
 
+/** Every function named `setUp…` that a script in this folder exports. `head.html` lists the scripts. */
+async function setUpFunctions() {
+  const links = [...document.querySelectorAll("link[rel=modulepreload][href*='page/static/']")];
+  const scripts = await Promise.all(links.map(({ href }) => import(href)));
+  return scripts.flatMap((script) => Object.keys(script).filter((name) => name.startsWith("setUp")).map((name) => script[name]));
+}
+
 /** `trigger` fires the Gradio events that `page.py` listens to. */
 export async function start(trigger) {
   await drawn();
-  const parts = [setUpDialogs, setUpLibrary, setUpWelcome, setUpRecording, setUpPlayer, setUpTimeline];
-  for (const setUp of [...parts, setUpChapters, setUpTranscript, setUpSpeakers]) setUp();
+  for (const setUp of await setUpFunctions()) setUp(trigger);
   for (const button of $("views").children) button.onclick = () => showView(button.value);
   showView("chat");
   addEventListener("keydown", onKey);
-  await Promise.all([loadLibrary(), setUpModel()]);
-  setUpChat(trigger);
-  addEventListener("focus", loadLibrary); // The command line, or someone else, may have added to it.
-  $("talktree").dataset.ready = "";
-  await setUpAdding();
+  await followChanges();
 }

@@ -3,7 +3,7 @@
 import { openDialog, toast } from "./dialogs.js";
 import { $, fill, h } from "./dom.js";
 import { get, send } from "./server.js";
-import { state } from "./state.js";
+import { on, state } from "./state.js";
 
 function show({ model, destinations, shared }) {
   state.model = model;
@@ -19,7 +19,7 @@ function show({ model, destinations, shared }) {
   const sent = Object.entries(destinations).map(([what, url]) => `Sent for ${what}: ${url}`);
   fill($("destinations"), (sent.length ? sent : [`${where}.`]).map((text) => h("li", null, text)));
   $("connect").hidden = $("connect").disabled = shared;
-  $("model-shared").hidden = $("leave").hidden = !shared;
+  $("model-shared").hidden = !shared;
   $("disconnect").hidden = !model;
 }
 
@@ -35,12 +35,12 @@ function useService() {
   elements.model.placeholder = `Such as ${service.dataset.example}`;
 }
 
-export async function setUpModel() {
+export function setUpModel() {
   $("connect").querySelector(".choice").onchange = useService;
   $("writing").onclick = () => {
     openDialog("model", {}, connect);
     useService();
   };
   $("disconnect").onclick = async () => show(await send("DELETE", "model"));
-  show(await get("model"));
+  on("changed:model", async () => show(await get("model")));
 }

@@ -7,14 +7,15 @@ import { emit, on, state } from "./state.js";
 const SKIP_SECONDS = 10;
 /** A browser may land just before the time that it was asked for. */
 const SLACK = 0.05;
-let media, captions;
+let media, captions, loaded;
 let [stopAt, stopTimer] = [null, null];
 
 const canPlay = () => media.hasAttribute("src") && !media.error;
 
 export function loadMedia(recording) {
   const source = recording?.media ?? null;
-  if (source === media.getAttribute("src") && source) return;
+  if (source && source === loaded && !media.error) return;
+  loaded = source;
   if (source) media.src = source;
   else media.removeAttribute("src");
   media.load();
@@ -27,6 +28,12 @@ export function loadMedia(recording) {
 function setKind(kind, why) {
   $("player").dataset.kind = kind;
   $("silent").firstElementChild.textContent = why;
+}
+
+/** For a codec that the browser lacks, the server can send the sound alone as MP3. */
+function onError() {
+  if (media.getAttribute("src") === loaded) media.src = `${loaded}?sound=true`;
+  else setKind("none", "Its audio or video is missing, or this browser can't play it.");
 }
 
 export function play(start, end = null) {
@@ -110,7 +117,7 @@ export function setUpPlayer() {
   media.ontimeupdate = media.onseeking = media.ondurationchange = onTime;
   media.onplay = media.onpause = media.onemptied = () => ($("play").ariaLabel = media.paused ? "Play" : "Pause");
   media.onloadedmetadata = () => media.videoWidth || setKind("audio", "");
-  media.onerror = () => setKind("none", "Its audio or video is missing, or this browser can't play it.");
+  media.onerror = onError;
   $("play").onclick = togglePlay;
   $("back").onclick = () => void (media.currentTime -= SKIP_SECONDS);
   $("forward").onclick = () => void (media.currentTime += SKIP_SECONDS);

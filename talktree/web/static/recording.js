@@ -10,6 +10,8 @@ import { Talk } from "./talk.js";
 
 const fetchTalk = latest(async (recording) => (recording ? Talk.load(recording) : null));
 let opening;
+/** The revision of the open recording when it was last read. */
+let revision;
 
 export function openRecording(id) {
   if (id === state.open && opening) return opening;
@@ -22,7 +24,12 @@ export function openRecording(id) {
 
 /** Read the open recording again, after its names or chapters changed. */
 export async function reload() {
-  const talk = await fetchTalk(state.recordings.get(state.open));
+  const recording = state.recordings.get(state.open);
+  revision = recording?.revision;
+  const talk = await fetchTalk(recording).catch((error) => {
+    revision = null; // So that it is read again when the server is back.
+    throw error;
+  });
   if (!talk) return;
   const isNew = !state.talk;
   state.talk = talk;
@@ -74,10 +81,14 @@ async function onExport(event) {
   const button = event.target.closest("button[value]");
   if (!button) return;
   const response = await fetchFile(`recordings/${state.open}/export/${button.value}`, state.cut);
-  if (button.name === "copy") return copy(await response.text());
-  const download = decodeURIComponent(response.headers.get("content-disposition").split("UTF-8''")[1]);
+  return button.name === "copy" ? copy(await response.text()) : download(response);
+}
+
+/** Save a reply of `fetchFile` under the name that the server gave it. */
+export async function download(response) {
+  const name = decodeURIComponent(response.headers.get("content-disposition").split("UTF-8''")[1]);
   const href = URL.createObjectURL(new Blob([await response.blob()], { type: "application/octet-stream" }));
-  h("a", { href, download }).click();
+  h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -90,6 +101,8 @@ export function setUpRecording() {
   on("rewritten", reload);
   on("library", () => {
     describe();
-    return openRecording(state.recordings.has(state.open) ? state.open : null);
+    const recording = state.recordings.get(state.open);
+    if (recording && opening && recording.revision !== revision) return (opening = reload());
+    return openRecording(recording?.id ?? null);
   });
 }

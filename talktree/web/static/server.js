@@ -3,7 +3,31 @@
 /** A failure with a line that is meant for the visitor. */
 export class Refusal extends Error {}
 
-const UNREACHABLE = "Talktree isn't answering. Check that it is running.";
+/** The network or the server is down, so the same call may work later. */
+export class Unreachable extends Refusal {
+  constructor() {
+    super("Talktree isn't answering. Check that it is running, and try again.");
+  }
+}
+
+/** What a proxy replies while the server behind it restarts. */
+const GATEWAY_ERRORS = [502, 503, 504];
+const RETRY_MS = 1000;
+
+/** Fires "down" and "up" as the server goes and returns, and "sent" after a call that may have changed something. */
+export const connection = Object.assign(new EventTarget(), { isUp: true });
+
+function setConnection(isUp) {
+  if (connection.isUp === isUp) return;
+  connection.isUp = isUp;
+  connection.dispatchEvent(new Event(isUp ? "up" : "down"));
+}
+
+function unreachable(cause) {
+  if (cause?.name === "AbortError") throw cause;
+  setConnection(false);
+  throw new Unreachable();
+}
 
 function address(path, query = {}) {
   const pairs = Object.entries(query).flatMap(([name, value]) => [value ?? []].flat().map((one) => [name, one]));
@@ -11,23 +35,41 @@ function address(path, query = {}) {
 }
 
 function refusal(status, text) {
-  if (status === 401) location.reload();
-  return new Refusal(text.startsWith("{") ? JSON.parse(text).detail : `The server failed with error ${status}.`);
+  if (status === 401) location.reload(); // The server then shows the sign-in form, which leads back to this address.
+  const reason = text.startsWith("{") ? JSON.parse(text).detail : `The server failed with error ${status}.`;
+  return Object.assign(new Refusal(reason), { status });
 }
 
 async function request(url, options) {
-  const response = await fetch(url, options).catch(() => Promise.reject(new Refusal(UNREACHABLE)));
-  if (!response.ok) throw refusal(response.status, await response.text());
+  const response = await fetch(url, options).catch(unreachable);
+  if (GATEWAY_ERRORS.includes(response.status)) unreachable();
+  setConnection(true);
+  if (!response.ok) throw refusal(response.status, await response.text().catch(unreachable));
   return response;
 }
 
+const withJson = (method, body) => ({ method, headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
+
 export const fetchFile = (path, query) => request(address(path, query));
 
-export const get = async (path, query) => (await fetchFile(path, query)).json();
+export const get = async (path, query) => (await fetchFile(path, query)).json().catch(unreachable);
 
 export async function send(method, path, body) {
-  const headers = { "content-type": "application/json" };
-  return (await request(address(path), { method, headers, body: JSON.stringify(body) })).json();
+  const reply = await (await request(address(path), withJson(method, body))).json().catch(unreachable);
+  connection.dispatchEvent(new Event("sent"));
+  return reply;
+}
+
+/** Repeat `call` for as long as the server can't be reached. It must be safe to repeat. */
+export async function retrying(call) {
+  for (;;) {
+    try {
+      return await call();
+    } catch (error) {
+      if (!(error instanceof Unreachable)) throw error;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
 }
 
 /** Send pairs of a name and a file as one upload, and return its id. */

@@ -34,7 +34,10 @@ export function remember() {
   localStorage.setItem("talktree", JSON.stringify({ scope, open, chats }));
 }
 
-const fetchLibrary = latest(() => get("recordings"));
+const fetchLibrary = latest(async () => {
+  const details = await get("details"); // First, so that a revision is never newer than what it stands for.
+  return (await get("recordings")).map((recording) => ({ ...recording, ...details[recording.id] }));
+});
 let loading;
 
 export async function loadLibrary() {

@@ -1,0 +1,30 @@
+"""What every tab asks for again and again, to learn that something it shows has changed."""
+
+import hashlib
+from collections.abc import Callable
+
+from fastapi import APIRouter, Response
+
+from talktree.api import Talktree
+from talktree.web.routing import App, Visitor, as_json
+
+router = APIRouter(prefix="/page")
+
+_WATCHED: dict[str, Callable[[Talktree, str], object]] = {
+    "library": lambda app, _: [(id, row.revision) for id, row in app._library.store.entries().items()],
+    "model": lambda app, _: (app.model, app.destinations()),
+    "chats": lambda app, visitor: [(chat.id, chat.updated) for chat in app.conversations(visitor)],
+}
+"""When one of these values differs from the last time, the page's scripts get the event `changed:NAME`."""
+
+
+@router.get("/changes")
+def fingerprints(app: App, visitor: Visitor) -> dict[str, str]:
+    return {name: hashlib.sha256(repr(read(app, visitor)).encode()).hexdigest()[:16] for name, read in _WATCHED.items()}
+
+
+@router.get("/details")
+def details(app: App) -> Response:
+    """For each recording: its revision, which every edit raises, and the names that it can be found by."""
+    rows = app._library.store.entries()
+    return as_json({id: {"revision": row.revision, "speakers": row.roster.shown} for id, row in rows.items()})
