@@ -15,7 +15,9 @@ OPENAI_URL = "https://api.openai.com/v1"
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="TALKTREE_", env_file=".env", extra="ignore", env_ignore_empty=True)
+    model_config = SettingsConfigDict(
+        env_prefix="TALKTREE_", env_file=".env", env_file_encoding="utf-8-sig", extra="ignore", env_ignore_empty=True
+    )
 
     home: Path = Field(default_factory=lambda: user_data_path("talktree", appauthor=False))
     host: str = "127.0.0.1"
@@ -36,6 +38,7 @@ class Settings(BaseSettings):
     transcription_model: str | None = None
     transcription_base_url: str | None = None
     transcription_api_key: SecretStr | None = None
+    transcription_language: str | None = None
     voice_model: str | None = None
 
     chroma_url: str | None = None
@@ -70,6 +73,8 @@ def load_settings(**given: Any) -> Settings:
 def _validated(given: dict[str, Any]) -> Settings:
     try:
         return Settings(**given)
+    except UnicodeError:
+        raise InputError("The file .env isn't UTF-8 text (PowerShell's > writes UTF-16). Save it as UTF-8.") from None
     except ValidationError as error:
         first = error.errors()[0]
         problem = first["msg"].removeprefix("Value error, ")

@@ -15,7 +15,21 @@ class Reply:
     status: int = 200
     delay: float = 0
     chunk_delay: float = 0
+    call_fields: dict = field(default_factory=dict)  # A provider's own fields, sent with each call.
+    model: str = "fake"
+    events: list | None = None  # Streamed as they are.
     body: object = None  # Sent as it is, for endpoints other than chat.
+
+    def calls(self):
+        return [
+            {
+                "id": f"c{n}",
+                "type": "function",
+                "function": {"name": name, "arguments": given if isinstance(given, str) else json.dumps(given)},
+                **self.call_fields,
+            }
+            for n, (name, given) in enumerate(self.tool_calls)
+        ]
 
 
 @dataclass
@@ -30,14 +44,19 @@ class Request:
 
     @property
     def prompt(self):
-        return "\n".join(message["content"] for message in self.json["messages"])
+        return "\n".join(message.get("content") or "" for message in self.json["messages"])
 
 
 class FakeOpenAI:
-    """Set `respond` to a function from a Request to a Reply, a text, or a dict that is sent as JSON text."""
+    """Set `respond` to a function from a Request to a Reply, a text, or a dict that is sent as JSON text.
+
+    GET requests are answered from `pages`, by path, and noted in `lookups`. A page is JSON, or gives it when called.
+    """
 
     def __init__(self):
         self.requests = []
+        self.pages = {}
+        self.lookups = []
         self.respond = lambda request: ""
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.fake = self
@@ -66,18 +85,15 @@ class Handler(BaseHTTPRequestHandler):
         elif request.json.get("stream"):
             self.stream(reply)
         else:
-            calls = [
-                {
-                    "id": f"c{n}",
-                    "type": "function",
-                    "function": {"name": name, "arguments": given if isinstance(given, str) else json.dumps(given)},
-                }
-                for n, (name, given) in enumerate(reply.tool_calls)
-            ]
-            message = {"role": "assistant", "content": reply.text, "tool_calls": calls or None}
-            self.send({"choices": [{"index": 0, "message": message, "finish_reason": reply.finish}]})
+            message = {"role": "assistant", "content": reply.text, "tool_calls": reply.calls() or None}
+            choice = {"index": 0, "message": message, "finish_reason": reply.finish}
+            self.send({"model": reply.model, "choices": [choice]})
 
-    do_GET = do_POST
+    def do_GET(self):
+        self.server.fake.lookups.append(self.path)
+        page = self.server.fake.pages.get(self.path.partition("?")[0])
+        page = page() if callable(page) else page
+        self.send(*(({"error": {"message": "Not found"}}, 404) if page is None else (page,)))
 
     def start(self, status, kind):
         self.send_response(status)
@@ -91,9 +107,17 @@ class Handler(BaseHTTPRequestHandler):
 
     def stream(self, reply):
         self.start(200, "text/event-stream")
+        if reply.events is not None:
+            self.wfile.write("".join(f"data: {json.dumps(event)}\n\n" for event in reply.events).encode())
+            return
         for at in range(0, len(reply.text), 5):
             self.event({"delta": {"content": reply.text[at : at + 5]}})
             time.sleep(reply.chunk_delay)
+        for index, call in enumerate(reply.calls()):
+            name, arguments = call["function"].values()
+            first = call | {"index": index, "function": {"name": name, "arguments": arguments[:5]}}
+            self.event({"delta": {"tool_calls": [first]}})
+            self.event({"delta": {"tool_calls": [{"index": index, "function": {"arguments": arguments[5:]}}]}})
         if reply.finish:
             self.event({"delta": {}, "finish_reason": reply.finish})
             self.wfile.write(b"data: [DONE]\n\n")

@@ -1,7 +1,6 @@
 """Count tokens, so that every prompt fits the model's context."""
 
 import json
-import re
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
@@ -9,33 +8,18 @@ from functools import cache, cached_property
 
 import tiktoken
 
+from talktree.models.context import DEFAULT_CONTEXT as DEFAULT_CONTEXT
 from talktree.models.hub import model_file
 
-DEFAULT_CONTEXT = 4096
 _MOST_PROMPT_TOKENS = 100_000
 """Beyond this, a question costs much and is answered no better."""
-_HOSTED_CONTEXTS = {
-    r"gpt-4\.1": 1_000_000,
-    r"gpt-5": 272_000,
-    r"o[134]\b|claude-": 200_000,
-    r"gpt-4o|gpt-4-turbo|chatgpt-4o|o1-mini": 128_000,
-    r"gemini-": 1_000_000,
-    r"gpt-3\.5-turbo": 16_385,
-    r"gpt-4(-0|$)": 8192,
-}
 _GPT2_SPLIT = r"""'(?:[sdmt]|ll|ve|re)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"""
-
-
-def known_context(model: str) -> int:
-    """The context of a hosted model. An open model's is set by its server, so the default has to do."""
-    name = model.lower().rpartition("/")[2]
-    return min((size for start, size in _HOSTED_CONTEXTS.items() if re.match(start, name)), default=DEFAULT_CONTEXT)
 
 
 class Budget:
     def __init__(self, model: str, context: int | None, *, official: bool) -> None:
         """`official` says that the model is OpenAI's own, whose exact vocabulary can be had."""
-        self.context = context or known_context(model)
+        self.context = context or DEFAULT_CONTEXT
         self._official = model if official else None
 
     @cached_property

@@ -43,12 +43,12 @@ def model_file(model: str, *names: str) -> Path:
     raise ModelError(f"The model {model} has no {' or '.join(names)}. Choose another model.")
 
 
-def converted(weights: Path, save: Callable[[Path], object]) -> Path:
-    """A folder with `weights` in a faster format. `save` fills it, once on this machine."""
+def converted(weights: Path, save: Callable[[Path], object], *, variant: str = "") -> Path:
+    """A folder with `weights` in a faster format. `save` fills it, once on this machine for each `variant`."""
     from filelock import FileLock
     from huggingface_hub import cached_assets_path
 
-    identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime}"
+    identity = f"{weights.resolve()} {weights.stat().st_size} {weights.stat().st_mtime}{variant}"
     folder = cached_assets_path("talktree") / hashlib.sha256(identity.encode()).hexdigest()[:16]
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():

@@ -1,55 +1,153 @@
 """A connection to an OpenAI-compatible server, with its failures put in plain words."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
 from talktree.errors import ModelError
+from talktree.models.waiting import Watch
 from talktree.settings import key_for
 
 if TYPE_CHECKING:
-    from openai import OpenAI
+    from openai import APIError, AsyncOpenAI, OpenAI
+
+_LOOKUP_SECONDS = 10
+_ADVICE = {
+    "time": ("Try again, or raise TALKTREE_TIMEOUT.", "Check that it is running, and try again."),
+    "address": ("Start that server, or correct {}BASE_URL.", "Start that server, or correct the address."),
+    "path": ("Check {}BASE_URL: most end in /v1.", "Check the address: most end in /v1."),
+    "key": ("Set {}API_KEY to a valid one.", "Enter a valid one."),
+    "model": ("Check {0}MODEL and {0}BASE_URL.", "Check the model's name and the address."),
+    "log": ("Check that server's log and {}MODEL.", "Check that server's log, or choose another model."),
+    "context": ("Raise TALKTREE_CONTEXT_TOKENS.", "Give the model a larger context, and connect it again."),
+}
+"""What to do about a failure: for someone who set variables, and for someone who filled in a form."""
 
 
-class RejectedError(ModelError):
+class RefusalError(ModelError):
+    """An HTTP error from a server. `said` is its whole message, with the key masked."""
+
+    def __init__(self, message: str, status: int = 0, said: str = "", retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.status, self.said, self.retry_after = status, said, retry_after
+
+
+class RejectedError(RefusalError):
     """The server is there, but refused the request as it was put."""
 
 
+class BusyError(RefusalError):
+    """The server failed or is over its limit. The same request may work later."""
+
+
 class Server:
-    def __init__(self, url: str, key: SecretStr | None, timeout: float, prefix: str = "") -> None:
+    def __init__(
+        self, url: str, key: SecretStr | None, timeout: float, prefix: str = "", *, from_form: bool = False
+    ) -> None:
         """`prefix` names its settings in messages: `EMBEDDING_` for `TALKTREE_EMBEDDING_BASE_URL`."""
         self.url, self._key, self._timeout, self._prefix = url, key_for(url, key), timeout, f"TALKTREE_{prefix}"
+        self._from_form = from_form
 
     @cached_property
     def client(self) -> "OpenAI":
-        from openai import OpenAI, Timeout
+        """It retries 429s, 5xx and time-outs itself."""
+        from openai import OpenAI
 
-        # Without a key of ours the SDK would send OPENAI_API_KEY. It retries 429s, 5xx and time-outs itself.
+        return OpenAI(**self._client_options(), max_retries=2)
+
+    @cached_property
+    def async_client(self) -> "AsyncOpenAI":
+        """For requests that a `Watch` follows. Retries are left to the caller, who can be stopped between them."""
+        from openai import AsyncOpenAI
+
+        return AsyncOpenAI(**self._client_options(), max_retries=0)
+
+    def _client_options(self) -> dict[str, Any]:
+        from openai import Timeout
+
+        # Without a key of ours the SDK would send OPENAI_API_KEY.
         timeout = Timeout(self._timeout, connect=min(5.0, self._timeout))
-        return OpenAI(base_url=self.url, api_key=self._key or "none", timeout=timeout, max_retries=2)
+        return {"base_url": self.url, "api_key": self._key or "none", "timeout": timeout}
+
+    def advice(self, failure: str) -> str:
+        return _ADVICE[failure][self._from_form].format(self._prefix)
+
+    def fetch(self, path: str, watch: Watch, body: dict[str, Any] | None = None) -> Any:
+        """The JSON at `path`, which lies under the server's address, or under its root if it starts with a slash."""
+        url = self.url.rstrip("/").removesuffix("/v1") + path if path.startswith("/") else path
+
+        async def request() -> AsyncIterator[object]:
+            if body is not None:
+                yield await self.async_client.post(url, cast_to=object, body=body)
+                return
+            # Anthropic's list of models is not part of its OpenAI-compatible API, and wants its own headers.
+            anthropic = urlsplit(self.url).hostname == "api.anthropic.com"
+            headers = {"x-api-key": self._key or "", "anthropic-version": "2023-06-01"} if anthropic else {}
+            timeout = min(_LOOKUP_SECONDS, self._timeout)
+            yield await self.async_client.get(url, cast_to=object, options={"timeout": timeout, "headers": headers})
+
+        with self.errors(None):
+            return list(watch.follow(request(), self.url))[0]  # noqa: RUF015 (the request has to run to its end)
+
+    def models(self, watch: Watch | None = None) -> list[dict[str, Any]]:
+        """What the server says of each of its models. Each has an `id`."""
+        found = self.fetch("models", watch or Watch())
+        listed = found.get("data", ()) or [] if isinstance(found, dict) and "data" in found else found
+        if not isinstance(listed, list):
+            raise ModelError(f"{self.url} sent no list of models. {self.advice('path')}")
+        return [each for each in listed if isinstance(each, dict) and isinstance(each.get("id"), str)]
 
     @contextmanager
-    def errors(self, model: str) -> Iterator[None]:
+    def errors(self, model: str | None) -> Iterator[None]:
         import httpx2
         import openai
 
-        url, setting = self.url, self._prefix
         try:
             yield
         except (openai.APITimeoutError, httpx2.TimeoutException) as error:
-            raise ModelError(f"{url} didn't answer in time. Try again, or raise TALKTREE_TIMEOUT.") from error
+            raise ModelError(f"{self.url} didn't answer in time. {self.advice('time')}") from error
         except (openai.APIConnectionError, httpx2.TransportError) as error:
-            raise ModelError(f"Can't reach {url}. Start that server, or correct {setting}BASE_URL.") from error
+            raise BusyError(f"Can't reach {self.url}. {self.advice('address')}") from error
         except (openai.AuthenticationError, openai.PermissionDeniedError):
-            raise ModelError(f"{url} refused the key. Set {setting}API_KEY to a valid one.") from None
-        except openai.NotFoundError as error:
-            raise ModelError(f"{url} has no model {model}. Check {setting}MODEL and {setting}BASE_URL.") from error
-        except openai.RateLimitError as error:
-            raise ModelError(f"{url} is over its rate limit or quota. Wait, or check your plan.") from error
+            raise ModelError(f"{self.url} refused the key. {self.advice('key')}") from None
         except openai.APIError as error:
-            said = " ".join(error.message.replace(self._key or "\0", "***").split())[:200]
-            failure = RejectedError if isinstance(error, openai.APIStatusError) else ModelError
-            raise failure(f"{url} failed: {said}. Check that server's log and {setting}MODEL.") from error
+            raise self._refusal(error, model) from error
+        except ValueError as error:  # The SDK lets a body that isn't JSON, or a key that isn't ASCII, through as this.
+            raise ModelError(f"Can't talk to {self.url} ({type(error).__name__}). {self.advice('path')}") from error
+
+    def _refusal(self, error: "APIError", model: str | None) -> RefusalError:
+        body = error.body[0] if isinstance(error.body, list) and error.body else error.body
+        body = body.get("error", body) if isinstance(body, dict) else body
+        message = body.get("message") if isinstance(body, dict) else body
+        shown, said = (
+            " ".join(str(text).replace(self._key or "\0", "***").split())
+            for text in (message or error.message, _values(body) or error.message)
+        )
+        status, headers = getattr(error, "status_code", 0), getattr(getattr(error, "response", None), "headers", {})
+        failed = f"{self.url} failed: {shown[:200].rstrip('.')}. {self.advice('log')}"
+        if status == 404:
+            missing = f"model {model}. {self.advice('model')}" if model else f"list of models. {self.advice('path')}"
+            return RefusalError(f"{self.url} has no {missing}", status, said)
+        if status in (402, 429):
+            failed = f"{self.url} is over its rate limit or quota. Wait, or check your plan."
+        if status in (408, 409, 429) or status >= 500:
+            return BusyError(failed, status, said, _retry_after(headers))
+        return (RejectedError if status and status != 402 else RefusalError)(failed, status, said)
+
+
+def _values(body: object) -> str:
+    """The text of an error's body without its keys, so that a key such as `param` isn't read as a complaint."""
+    if isinstance(body, dict):
+        return " ".join(_values(value) for key, value in body.items() if key != "input")
+    return " ".join(map(_values, body)) if isinstance(body, list) else "" if body is None else str(body)
+
+
+def _retry_after(headers: Any) -> float | None:
+    for name, scale in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        if headers.get(name, "").replace(".", "", 1).isdecimal():
+            return float(headers[name]) * scale
+    return None

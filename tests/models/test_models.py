@@ -4,7 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from talktree.errors import InputError, ModelError
-from talktree.models.budget import Budget, known_context
+from talktree.models.budget import Budget
+from talktree.models.context import known_context
 from talktree.models.embedder import local_embedder
 from talktree.models.hub import model_file
 from talktree.models.replies import Restart, visible, without_thinking
@@ -33,8 +34,8 @@ def test_parts_fit_and_leave_no_line_out(lines, room):
     assert all(len(part) == 1 or sum(budget.count(lines[number]) + 1 for number in part) <= room for part in parts)
 
 
-def test_the_context_of_an_unknown_model_is_small():
-    assert (known_context("gpt-4o-mini"), known_context("llama3.2")) == (128_000, 4096)
+def test_only_hosted_models_have_a_known_context():
+    assert (known_context("gpt-4o-mini"), known_context("llama3.2")) == (128_000, None)
 
 
 @settings(derandomize=True)
