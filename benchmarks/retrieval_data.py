@@ -73,10 +73,11 @@ def headings(data: Path) -> Iterator[Source]:
 
 def listed(data: Path, name: str) -> Iterator[Source]:
     for block in (LISTS / f"{name}.txt").read_text(encoding="utf-8").split("\n@ ")[1:]:
-        file, *lines = filter(None, block.splitlines())
+        heading, *lines = filter(None, block.splitlines())
+        file, _, genre = heading.removesuffix(")").partition(" (")
         pairs = (line.split(" = ") for line in lines)
         questions = [Question(text, phrases=[] if said == "-" else said.split(" | ")) for text, said in pairs]
-        yield Source(name, file, _transcript(data / file if "/" in file else LISTS / file), questions)
+        yield Source(genre, file, _transcript(data / file if "/" in file else LISTS / file), questions)
 
 
 def strangers(sources: Sequence[Source], source: Source, *, similar: bool) -> list[Source]:
@@ -94,6 +95,10 @@ def _team(name: str) -> str:
 
 
 def _transcript(path: Path) -> Transcript:
+    if "qmsum" in path.parts:
+        return next(
+            transcript for _, name, _, transcript, _ in qmsum(path.parents[3], path.parent.name) if name == path.stem
+        )
     if path.parent.name != "chapters" and path.parent.parent.name != "speakers":
         return read_transcript(path)
     stored = json.loads(path.read_bytes())

@@ -83,6 +83,7 @@ _TOKEN = re.compile(
 _GERMAN_PART = re.compile("|".join(sorted([*CARDINALS["de"], *ORDINALS["de"], "und"], key=len, reverse=True)))
 _HALF = re.compile(r"(?i) and a half\b| y medi[oa]\b| et demie?\b")
 _HALF_OF = re.compile(r"(?i)\b(?:half an?|halben?|medio|demi)[ -]$")
+_CENTS = re.compile(r"(?i)[ -](?:cents?|pence|céntimos|centavos|centimes)\b")
 _PAIRED = re.compile(r"(?i)[ :-]|,? (?:oh |[^\W\d]+ (?:and )?)")
 """What stands between the halves of "nine thirty", "twenty oh five" or "twelve euros fifty"."""
 
@@ -142,6 +143,7 @@ def readings(text: str, language: str = "en") -> set[float]:
     numbers = numbers_in(text, language)
     values = {number.value for number in numbers}
     values |= {token.value for token in _tokens(text, language) if token.value is not None and token.word[0].isdigit()}
+    values |= {number.value / 100 for number in numbers if _CENTS.match(text, number.end)}
     for one, other in pairwise(numbers):
         if _PAIRED.fullmatch(text, one.end, other.start):
             if other.value < 100:

@@ -1,29 +1,34 @@
 """Check a chat model's claims against the lines that they cite.
 
-Code checks numbers, names and who is speaking. An entailment model checks the rest in English.
+Code checks numbers, names and who is speaking. In English, an entailment model checks the rest.
 """
 
-import math
 import re
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from talktree.language.numbers import numbers_in, readings, with_digits
+from talktree.language.numbers import Number, numbers_in, readings, with_digits
+from talktree.language.questions import AGREEING, YOU
 from talktree.models.pairs import ENTAILMENT, pair_model
-from talktree.transcript.terms import TOKEN, frequencies, stop_words, terms
+from talktree.transcript.terms import TOKEN, detect_language, frequencies, terms
+from talktree.transcript.words import CJK, count_words
 
 Line = tuple[str | None, str]
 """A speaker and what they said."""
 
 _SHARED = 0.4
-"""A claim that no model vouches for must have this share of its terms in the lines."""
-_ENTAILED, _CONTRADICTED = 0.5, 0.9
-_RARE = 2e-6
-_PREMISE_WORDS = 200
+"""A claim that the model doesn't find entailed must have this share of its terms in the lines."""
+_ENTAILED, _CONTRADICTED = 0.2, 0.7
+_PREMISE_WORDS = 110
+"""The model learnt on short texts, so it is shown only the lines that are most like the claim."""
+_ROUNDING = 0.05
 _NAME = re.compile(r"(?<=[a-zà-ÿ,] )[A-ZÀ-Þ][^\W\d_]+")
-_MARKUP = re.compile(r"[*_`#]+|^\W+|\[\d+(?:, ?\d+)*\]|\(?\b\d+:\d\d:\d\d\b\)?|\(\d+:\d\d\)")
+_LABEL = re.compile(r"([A-Z][^\W\d_]*)[ -]?$")
+_DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
+_MARKUP = re.compile(r"^[\s>#+-]+|^\d+[.)] |[*`]+|\[\d+(?:, ?\d+)*\]|\b\d+:\d\d:\d\d\b|[(\[]\d+:\d\d[)\]]")
 
 
 class Claim(NamedTuple):
@@ -34,7 +39,7 @@ class Claim(NamedTuple):
     speakers: Collection[str] = ()
     """Everyone who speaks in the recording, so that one can't be given another's words."""
     background: str = ""
-    """What else the writer was shown. A name may come from there, and a number may not."""
+    """What else the writer was shown. A name or a recording's date may come from there, and an amount may not."""
 
 
 def supported(
@@ -51,60 +56,106 @@ def check(claims: Sequence[Claim]) -> list[bool]:
 
 def _plain(text: str) -> str:
     """Without Markdown, citation marks and timestamps. A table row becomes a list."""
-    return " ".join(_MARKUP.sub("", text).strip("| ").replace(" |", ",").split()) if "@S" not in text[:3] else text
+    return " ".join(_MARKUP.sub("", text).strip("| ").replace(" |", ",").split())
+
+
+def _written(lines: Sequence[Line]) -> str:
+    return " ".join(f"{speaker}: {text}" if speaker else text for speaker, text in lines)
 
 
 def _holds(claim: Claim) -> bool:
-    language = _language_of(claim)
-    source = " ".join(f"{speaker or ''} {text}" for speaker, text in claim.lines)
+    language, source = _language_of(claim), _written(claim.lines)
     if not _has_numbers(claim, language, source) or _misattributed(claim):
         return False
     if language != claim.language:
         return True
-    if language != "de" and _invents_name(
-        claim.text, f"{source} {' '.join(claim.speakers)} {claim.background}", language
-    ):
+    if language != "de" and _invents_name(claim.text, f"{source} {' '.join(claim.speakers)} {claim.background}"):
         return False
-    shared = _shared(claim.text, source, language)
+    alike = _shared(claim.text, source, language) >= _SHARED
     if language != "en":
-        return shared >= _SHARED
+        return alike
     entailed, contradicted = _entailment(claim)
-    return entailed >= _ENTAILED or (contradicted < _CONTRADICTED and shared >= _SHARED)
+    return contradicted < _CONTRADICTED and (alike or entailed >= _ENTAILED)
 
 
 def _language_of(claim: Claim) -> str:
-    from talktree.transcript.terms import detect_language
-
-    tokens = TOKEN.findall(claim.text.lower())
-    other = detect_language([claim.text])
-    own, foreign = (
-        sum(token in frequencies(each) or token in stop_words(each) for token in tokens)
-        for each in (claim.language, other)
-    )
-    return other if foreign > own or (other in ("zh", "ja") and not claim.text.isascii()) else claim.language
+    """The detector errs on short texts, so another language must also know more of the claim's words."""
+    other, tokens = detect_language([claim.text]), TOKEN.findall(claim.text.lower())
+    if other in ("zh", "ja"):
+        return other if re.search(f"[{CJK}]", claim.text) and claim.language not in ("zh", "ja") else claim.language
+    own, foreign = (sum(token in frequencies(each) for token in tokens) for each in (claim.language, other))
+    return other if foreign > own or (claim.language in ("zh", "ja") and claim.text.isascii()) else claim.language
 
 
 def _has_numbers(claim: Claim, language: str, source: str) -> bool:
-    """ "One" and "first" are too often no numbers to count."""
     said = readings(source, claim.language)
-    stated = (
-        n for n in numbers_in(claim.text, language) if claim.text[n.start].isdigit() or not (n.ordinal or n.value == 1)
+    text = _DATE.sub(lambda date: "" if date[0] in claim.background else date[0], claim.text)
+    return all(
+        any(_rounds_to(value, number.value) for value in said) or _is_known_name(text, number, source, claim)
+        for number in numbers_in(text, language)
+        # Words such as "one" and "first" are too often no numbers to count.
+        if text[number.start].isdigit() or not (number.ordinal or number.value == 1)
     )
-    return all(any(math.isclose(number.value, value) for value in said) for number in stated)
+
+
+def _rounds_to(said: float, claimed: float) -> bool:
+    """As 196.4 does to 196, and to 200. A year is never rounded."""
+    digits = len(f"{claimed:f}".replace(".", "").strip("0"))
+    close = abs(said - claimed) <= _ROUNDING * claimed and not 1900 <= claimed <= 2100
+    return said == claimed or (close and float(f"{said:.{digits}g}") == claimed)
+
+
+def _is_known_name(text: str, number: Number, source: str, claim: Claim) -> bool:
+    """Whether a number is part of a name or date from elsewhere, such as "Q3", for which the lines have no other."""
+    label = _LABEL.search(text, 0, number.start)
+    if any(number.value in map(int, date) for date in _DATE.findall(claim.background)) and (
+        label or number.value > 1900
+    ):
+        return True
+    if not label or re.search(rf"(?i)\b{label[1]}[ -]?\d", source):
+        return False
+    name = rf"(?i)\b{label[1]}[ -]?{re.escape(text[number.start : number.end])}\b"
+    return bool(re.search(name, f"{' '.join(claim.speakers)} {claim.background}"))
 
 
 def _misattributed(claim: Claim) -> bool:
-    """Whether it names a speaker who neither speaks in the lines nor is named there."""
-    present = set(re.findall(r"@?\w+", " ".join(f"{speaker or ''} {text}" for speaker, text in claim.lines)))
-    words = set(re.findall(r"@?\w+", claim.text))
-    named = [parts for speaker in claim.speakers if (parts := set(re.findall(r"@?\w+", speaker))) & words]
-    return any(not parts & words & present for parts in named)
+    """Whether it names a speaker who has no part in the lines, or gives one speaker another's words."""
+    spoken = " ".join(text for _, text in claim.lines)
+    named = {
+        speaker: name
+        for speaker in claim.speakers
+        if (name := _name_in(claim.text, speaker, claim.speakers)) and not _name_in(spoken, speaker, (), re.IGNORECASE)
+    }
+    voices = {speaker for speaker, _ in claim.lines}
+    if set(named.values()) - {name for speaker, name in named.items() if speaker in voices}:
+        return True
+    if not named or AGREEING.intersection(terms(claim.text, "en")):
+        return False
+    # What was put to someone is theirs too: "Can you order it?" "Yes."
+    put = [
+        text
+        for (_, text), (to, _) in pairwise(claim.lines)
+        if to in named and YOU.intersection(TOKEN.findall(text.lower()))
+    ]
+    theirs = " ".join([*put, *(text for speaker, text in claim.lines if speaker in named)])
+    others = " ".join(text for speaker, text in claim.lines if speaker not in named)
+    rest = re.sub("|".join(map(re.escape, named.values())), "", claim.text)
+    return _shared(rest, others, claim.language) > max(2 * _shared(rest, theirs, claim.language), 0.2)
 
 
-def _invents_name(text: str, source: str, language: str) -> bool:
+def _name_in(text: str, speaker: str, everyone: Collection[str], flags: int = 0) -> str | None:
+    """The speaker's name as `text` has it: whole, or a word of it that is nobody else's."""
+    others = {word for other in everyone if other != speaker for word in other.split()}
+    words = [word for word in speaker.split() if len(word) > 2 and word not in others and word != "Speaker"]
+    found = (re.search(rf"(?<![\w@]){re.escape(name)}(?!\w)", text, flags) for name in [speaker, *words])
+    return next((match[0] for match in found if match), None)
+
+
+def _invents_name(text: str, source: str) -> bool:
+    """Whether a capitalised word within a sentence is never said. Spacing doesn't count: "level DB" is "LevelDB"."""
     squeezed = re.sub(r"[\W_]", "", source).casefold()
-    names = (name.casefold() for name in _NAME.findall(text))
-    return any(name.removesuffix("s") not in squeezed for name in names)
+    names = (name for name in _NAME.findall(text) if not name.isupper())  # A writer may abbreviate: "GB", "PR".
+    return any(name.casefold().removesuffix("s") not in squeezed for name in names)
 
 
 def _shared(text: str, source: str, language: str) -> float:
@@ -113,8 +164,11 @@ def _shared(text: str, source: str, language: str) -> float:
 
 
 def _entailment(claim: Claim) -> tuple[float, float]:
-    model = pair_model(ENTAILMENT)
-    premise = " ".join(f"{speaker}: {text}" if speaker else text for speaker, text in claim.lines)
+    """The chances that the lines entail the claim, and that they contradict it."""
+    lines, model = claim.lines, pair_model(ENTAILMENT)
+    order = np.argsort([-_shared(claim.text, text, "en") for _, text in lines], kind="stable")
+    fitting = np.searchsorted(np.cumsum([count_words(lines[at][1]) for at in order]), _PREMISE_WORDS, "right")
+    premise = _written([lines[at] for at in sorted(order[: max(int(fitting), 1)])])
     odds = np.exp(model.classify([(with_digits(premise), with_digits(claim.text))])[0])
     chances = dict(zip(model.labels, (odds / odds.sum()).tolist(), strict=True))
     return chances["entailment"], chances["contradiction"]
