@@ -30,6 +30,8 @@ class AddOptions(TypedDict, total=False):
     url: str | None
     speakers: int | None
     """How many voices to find, when transcribing."""
+    language: str | None
+    """The spoken language, such as "fr", when transcribing. Otherwise it is detected."""
     attendees: Sequence[str]
     copy: bool
     """Keep a copy of the media, rather than play it from where it is."""
@@ -83,6 +85,14 @@ class RecordingsApi(NotesApi):
 
     def recording(self, id: str) -> Recording:
         return self._library.recording(self._library.find(id))
+
+    def revisions(self) -> dict[str, int]:
+        """For each recording, a number that grows whenever it changes."""
+        return {id: entry.revision for id, entry in self._library.store.entries().items()}
+
+    def speaker_names(self) -> dict[str, list[str]]:
+        """For each recording, what its speakers are called."""
+        return {id: entry.roster.shown for id, entry in self._library.store.entries().items()}
 
     def update(
         self,

@@ -61,6 +61,7 @@ def _options(args: Namespace, progress: Callable[[str, float], None]) -> AddOpti
         url=args.url,
         speakers=args.speakers,
         attendees=args.attendees.split(","),
+        language=args.language,
         copy=args.copy,
         progress=progress,
     )

@@ -42,6 +42,7 @@ class Details:
     attendees: Sequence[str]
     copy: bool
     progress: Progress
+    language: str | None = None
 
     @classmethod
     def of(
@@ -50,13 +51,14 @@ class Details:
         attendees: Sequence[str] = (),
         copy: bool = False,
         progress: Progress | None = None,
+        language: str | None = None,
         **fields: Any,
     ) -> "Details":
         if speakers is not None and speakers < 1:
             raise InputError("Give a number of speakers of 1 or more, or leave it out.")
         names = [one_line(name, "name") for name in (attendees.split(",") if isinstance(attendees, str) else attendees)]
         given = {name: value for name, value in recording_fields(**fields).items() if value}
-        return cls(given, speakers, list(filter(None, names)), copy, progress or (lambda stage, share: None))
+        return cls(given, speakers, list(filter(None, names)), copy, progress or (lambda stage, share: None), language)
 
 
 def source_of(path: Path, media: Path | None) -> Source:

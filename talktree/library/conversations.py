@@ -83,7 +83,7 @@ class Conversations:
         """The answer with today's names. Where a name was spoken, it stays."""
         answer = stored.answer
         entries = self._library.entries(list(stored.names))
-        pairs = {pair for e in entries for pair in zip(stored.names[e.id], e.roster.shown, strict=True)}
+        pairs = {pair for e in entries for pair in zip(stored.names[e.id], e.roster.shown, strict=False)}
         olds = [old for old, _ in pairs]
         if all(old == new for old, new in pairs):
             return answer

@@ -29,6 +29,10 @@ if TYPE_CHECKING:
 _CACHED_SENTENCES = 150_000  # About 200 hours, in 300 MB.
 
 
+def _timeline_key(entry: RecordingRow) -> tuple[int, str, int]:
+    return entry.number, entry.embedder, entry.text_version
+
+
 class Library:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -90,7 +94,7 @@ class Library:
             return cached
         with self.database.transaction("DEFERRED"):
             entry = self.store.entry(id)
-            same = cached and (cached.entry.number, cached.embedder) == (entry.number, entry.embedder)
+            same = cached and _timeline_key(cached.entry) == _timeline_key(entry)
             timeline = cached.timeline if cached and same else self._timeline(entry)
             outline, digest, *rows = self.store.parts(id, "outline", "digest", "index places", "index vectors")
         loaded = LoadedRecording(entry, timeline, parts.unpack_index_rows(*rows), outline, digest)
@@ -134,16 +138,15 @@ class Library:
 
     def _embed_again(self, id: str, name: str) -> None:
         with self._embedding:
-            loaded = self.load(id)
-            if loaded.embedder == name:
-                return
-            vectors = self.embedder(loaded.entry.language).embed([said.text for said in loaded.timeline.sentences])
-            timeline = dataclasses.replace(loaded.timeline, vectors=vectors)
-            rows = index_rows(timeline, loaded.outline, loaded.digest)
-            with self.store.changing(id):
-                store_index_rows(self.store, id, timeline, rows, replaces=self.store.entry(id).embedder)
-                self.store.set_parts(id, {"vectors": parts.pack_vectors(vectors)})
-                self.store.set(id, embedder=name)
+            while (loaded := self.load(id)).embedder != name:
+                vectors = self.embedder(loaded.entry.language).embed([said.text for said in loaded.timeline.sentences])
+                timeline = dataclasses.replace(loaded.timeline, vectors=vectors)
+                rows = index_rows(timeline, loaded.outline, loaded.digest)
+                with self.store.changing(id):
+                    if _timeline_key(self.store.entry(id)) == _timeline_key(loaded.entry):  # Not edited meanwhile.
+                        store_index_rows(self.store, id, timeline, rows, replaces=loaded.embedder)
+                        self.store.set_parts(id, {"vectors": parts.pack_vectors(vectors)})
+                        self.store.set(id, embedder=name)
 
     def keyword_hits(
         self, term_ids: Iterable[int], recordings: Sequence[str] | None, limit: int

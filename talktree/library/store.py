@@ -11,7 +11,7 @@ from talktree.library.database import Database
 from talktree.library.roster import Roster, SpeakerRow
 
 _RECORDING = """number, id, title, date, collection, url, source, media, start, duration, language, words,
-    written_title, synopsis, keywords, written_by, embedder, index_rows, revision"""
+    written_title, synopsis, keywords, written_by, embedder, index_rows, revision, text_version"""
 
 
 class RecordingRow(NamedTuple):
@@ -36,6 +36,7 @@ class RecordingRow(NamedTuple):
     embedder: str
     index_rows: int
     revision: int
+    text_version: int
     roster: Roster
 
     @property

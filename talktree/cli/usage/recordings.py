@@ -20,6 +20,7 @@ COMMANDS: Commands = {
             flag("--sample", "add the bundled sample"),
             *_DETAILS,
             option("--speakers", type=int, help="how many voices to find in audio"),
+            option("--language", help="the spoken language, such as fr; otherwise it is detected as it changes"),
             option("--attendees", default="", metavar="NAMES", help="who was there, separated by commas"),
             flag("--no-upgrade", "leave the chat model's work for later"),
             *YES,
