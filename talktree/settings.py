@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from talktree.errors import InputError
 
 OPENAI_URL = "https://api.openai.com/v1"
+BUILTIN = "builtin"
 
 
 class Settings(BaseSettings):
@@ -27,6 +28,7 @@ class Settings(BaseSettings):
     model: str | None = None
     base_url: str | None = None
     api_key: SecretStr | None = None
+    builtin_model: str | None = None
     context_tokens: int | None = Field(None, ge=2048)
     timeout: float = Field(180, gt=0)
     parallel_calls: int = Field(4, ge=1)
@@ -58,6 +60,11 @@ class Settings(BaseSettings):
             raise ValueError("give an address that starts with http:// or https://")
         return url
 
+    @property
+    def builtin(self) -> bool:
+        """Whether the chat model is the one that runs on this machine."""
+        return self.model == BUILTIN and not self.base_url
+
     def changed(self, **changes: object) -> "Settings":
         """With these values in place. Here None clears a setting."""
         return _validated(dict(self) | changes)
@@ -84,12 +91,12 @@ def _validated(given: dict[str, Any]) -> Settings:
 def destinations(settings: Settings) -> dict[str, str]:
     """What leaves this process, and where it goes."""
     urls = {
-        "Questions and transcript text": settings.model and (settings.base_url or OPENAI_URL),
+        "Questions and transcript text": settings.model and not settings.builtin and (settings.base_url or OPENAI_URL),
         "Text to embed": settings.embedding_base_url,
         "Audio to transcribe": settings.transcription_base_url,
         "Vectors": settings.chroma_url,
     }
-    return {what: url for what, url in urls.items() if url}
+    return {what: url for what, url in urls.items() if isinstance(url, str) and url}
 
 
 def key_for(url: str, key: SecretStr | None) -> str | None:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 class ModelApi(Base):
     @property
     def model(self) -> str | None:
-        return self.settings.model
+        return self.chat_model.name if self.chat_model else None
 
     @property
     def chat_model(self) -> "ChatModel | None":

@@ -14,6 +14,7 @@ from cachetools import LRUCache
 
 from talktree.errors import ModelError
 from talktree.models.budget import Budget
+from talktree.models.builtin.connection import BuiltinConnection
 from talktree.models.connection import Connection
 from talktree.models.dialect import Request
 from talktree.models.messages import (
@@ -65,11 +66,11 @@ class ChatModel:
 
     def __init__(self, settings: Settings, *, from_form: bool = False) -> None:
         """`from_form` words errors for someone who chose the model in a form, and has set no variables."""
-        self.builtin = False
-        self._connection = Connection(settings, from_form=from_form)
+        self.builtin = settings.builtin
+        self._connection = (BuiltinConnection if self.builtin else Connection)(settings, from_form=from_form)
         self.name = self._connection.name
         self.usage = Usage()
-        self._parallel = settings.parallel_calls
+        self._parallel = 1 if self.builtin else settings.parallel_calls
         self._slots = threading.Semaphore(self._parallel)
         self._watch = Watch((self._connection.closed,))
         self._background = False

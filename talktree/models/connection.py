@@ -49,6 +49,11 @@ class Connection:
         self._dialect = Dialect("max_completion_tokens" if official else "max_tokens")
         self._reasoning_tokens = _REASONING_TOKENS
 
+    @property
+    def subject(self) -> str:
+        """What a caller is told that it waits for."""
+        return f"{self.name} at {urlsplit(self.server.url).hostname}"
+
     def close(self) -> None:
         self.closed.set()
 
@@ -106,7 +111,7 @@ class Connection:
         """Send the request, changing it after each refusal. What worked is remembered."""
         dialect = first = self._dialect
         retries = iter(_RETRY_SECONDS)
-        subject = f"{self.name} at {urlsplit(self.server.url).netloc}"
+        subject = self.subject
         while True:
             body = dialect.body(request, limit)
             send = protocols.response if dialect.responses else protocols.chat_completion

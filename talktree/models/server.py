@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from pydantic import SecretStr
 
 from talktree.errors import ModelError
+from talktree.models.providers import is_loopback
 from talktree.models.waiting import Watch
 from talktree.settings import key_for
 
@@ -55,23 +56,25 @@ class Server:
     @cached_property
     def client(self) -> "OpenAI":
         """It retries 429s, 5xx and time-outs itself."""
-        from openai import OpenAI
+        from openai import DefaultHttpxClient, OpenAI
 
-        return OpenAI(**self._client_options(), max_retries=2)
+        return OpenAI(**self._client_options(DefaultHttpxClient), max_retries=2)
 
     @cached_property
     def async_client(self) -> "AsyncOpenAI":
         """For requests that a `Watch` follows. Retries are left to the caller, who can be stopped between them."""
-        from openai import AsyncOpenAI
+        from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 
-        return AsyncOpenAI(**self._client_options(), max_retries=0)
+        return AsyncOpenAI(**self._client_options(DefaultAsyncHttpxClient), max_retries=0)
 
-    def _client_options(self) -> dict[str, Any]:
+    def _client_options(self, http_client: type) -> dict[str, Any]:
         from openai import Timeout
 
         # Without a key of ours the SDK would send OPENAI_API_KEY.
         timeout = Timeout(self._timeout, connect=min(5.0, self._timeout))
-        return {"base_url": self.url, "api_key": self._key or "none", "timeout": timeout}
+        # Text for a server on this machine must not go through the environment's proxy.
+        direct = http_client(trust_env=False) if self.url.startswith("http:") and is_loopback(self.url) else None
+        return {"base_url": self.url, "api_key": self._key or "none", "timeout": timeout, "http_client": direct}
 
     def advice(self, failure: str) -> str:
         return _ADVICE[failure][self._from_form].format(self._prefix)
