@@ -71,7 +71,9 @@ def main(data):
         outlines = {
             "Talktree": build_outline(timeline, prior=prior),
             "Talktree, genre unseen": build_outline(timeline, prior=unseen),
-            "TreeSeg": build_outline(timeline, "treeseg", None, embedder, window=2 if labelled.set == "TinyRec" else 4),
+            "TreeSeg": build_outline(
+                timeline, "treeseg", embedder=embedder, window=2 if labelled.set == "TinyRec" else 4
+            ),
             "Sliding window": build_outline(timeline, "sliding-window"),
         }
         split = chonkie(timeline, embedder)

@@ -1,20 +1,14 @@
 """Reading and editing chapters."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from talktree.api.base import Base
-from talktree.chapters.outline import Outline
+from talktree.chapters import editing
 from talktree.errors import InputError
 from talktree.library import chapters
 from talktree.library.chapters import Change, ChapterName, View
 from talktree.library.fields import one_line
-from talktree.results import (
-    Chapter,
-)
-
-if TYPE_CHECKING:
-    pass
+from talktree.results import Chapter
 
 
 class ChaptersApi(Base):
@@ -38,6 +32,12 @@ class ChaptersApi(Base):
         span = None if within is None else chapters.span_of(loaded.outline, within, View())
         return chapters.titled(self._writing, loaded, loaded.outline.cut(depth, count, span))
 
+    def chapters_around(self, id: str, chapter: ChapterName) -> list[Chapter]:
+        """The chapters of the whole among which this is one: the natural ones if it can be, else a depth's."""
+        loaded = self._load(id)
+        span = chapters.span_of(loaded.outline, chapter, View())
+        return chapters.titled(self._writing, loaded, loaded.outline.view_of(span))
+
     def split_chapter(
         self,
         id: str,
@@ -50,19 +50,20 @@ class ChaptersApi(Base):
     ) -> list[Chapter]:
         """Divide a chapter at a time or a line, or else where it divides best."""
         place = chapters.line_at(self._load(id), at, line)
-        return self._edit(id, chapter, View(depth, count), partial(Outline.split, at=place), grows=1)
+        return self._edit(id, chapter, View(depth, count), partial(editing.split, at=place), "Split a chapter", grows=1)
 
     def merge_chapters(
         self, id: str, chapter: ChapterName, *, depth: int | None = None, count: int | None = None
     ) -> list[Chapter]:
         """Join a chapter with the next one."""
-        return self._edit(id, chapter, View(depth, count), Outline.merge, grows=-1)
+        return self._edit(id, chapter, View(depth, count), editing.merge, "Merge two chapters", grows=-1)
 
     def rename_chapter(
         self, id: str, chapter: ChapterName, title: str, *, depth: int | None = None, count: int | None = None
     ) -> list[Chapter]:
         title = one_line(title, "title")
-        return self._edit(id, chapter, View(depth, count), lambda outline, spans, at: outline.rename(spans[at], title))
+        description = f"Title a chapter “{title}”" if title else "Clear a chapter's title"
+        return self._edit(id, chapter, View(depth, count), partial(editing.rename, title=title), description)
 
     def move_chapter(
         self,
@@ -77,12 +78,14 @@ class ChaptersApi(Base):
         """Start a chapter at another time or line."""
         if (place := chapters.line_at(self._load(id), at, line)) is None:
             raise InputError("Give the time or the line at which the chapter should start.")
-        return self._edit(id, chapter, View(depth, count), partial(Outline.move, to=place))
+        return self._edit(id, chapter, View(depth, count), partial(editing.move, to=place), "Move a chapter's start")
 
     def reset_chapters(self, id: str) -> list[Chapter]:
         chapters.reset(self._library, id := self._id(id))
         return self.chapters(id)
 
-    def _edit(self, id: str, chapter: ChapterName, view: View, change: Change, grows: int = 0) -> list[Chapter]:
-        spans = chapters.edit(self._library, id := self._id(id), chapter, view, change, grows)
+    def _edit(
+        self, id: str, chapter: ChapterName, view: View, change: Change, description: str, grows: int = 0
+    ) -> list[Chapter]:
+        spans = chapters.edit(self._writing, id := self._id(id), chapter, view, change, description, grows)
         return chapters.titled(self._writing, self._load(id), spans)

@@ -1,15 +1,8 @@
 """Reading and editing speakers."""
 
-from typing import TYPE_CHECKING
-
 from talktree.api.base import Base
 from talktree.library import speakers
-from talktree.results import (
-    Speaker,
-)
-
-if TYPE_CHECKING:
-    pass
+from talktree.results import Speaker
 
 
 class SpeakersApi(Base):
@@ -17,14 +10,14 @@ class SpeakersApi(Base):
         return speakers.speakers_of(self._load(id))
 
     def rename_speaker(self, id: str, speaker: str, name: str) -> list[Speaker]:
-        speakers.rename(self._library.store, id := self._id(id), speaker, name)
+        speakers.rename(self._library, id := self._id(id), speaker, name)
         return self.speakers(id)
 
     def merge_speakers(self, id: str, speaker: str, into: str) -> list[Speaker]:
-        speakers.merge(self._library.store, id := self._id(id), speaker, into)
+        speakers.merge(self._library, id := self._id(id), speaker, into)
         return self.speakers(id)
 
     def clear_speaker(self, id: str, speaker: str) -> list[Speaker]:
-        """Leave a speaker unnamed. A label that was merged into another is set apart again."""
-        speakers.clear(self._library.store, id := self._id(id), speaker)
+        """Leave a speaker unnamed. A label that was merged into another is set apart again, with its own name."""
+        speakers.clear(self._library, id := self._id(id), speaker)
         return self.speakers(id)

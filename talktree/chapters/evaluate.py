@@ -77,7 +77,7 @@ def _rows(labelled: Labelled, settings: Settings, trials: Sequence[_Trial], plot
     embedder, true = load_embedder(settings, timeline.language), len(labelled.starts) + 1
     drawn: dict[str, list[int]] = {}
     for trial in trials:
-        outline = build_outline(timeline, trial.method, None, embedder, window=trial.window, gap=trial.gap)
+        outline = build_outline(timeline, trial.method, embedder=embedder, window=trial.window, gap=trial.gap)
         for count, spans in (("own", outline.cut()), ("true", outline.cut(count=true))):
             found = [span.first for span in spans[1:]]
             drawn.setdefault(trial.method, found)

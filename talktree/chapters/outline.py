@@ -4,7 +4,7 @@ import json
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -30,6 +30,11 @@ class Outline:
     shown: Ranking
     """The tree with a person's edits."""
     titles: Mapping[Span, str] = field(default_factory=dict)
+    """Those that a person gave."""
+    pinned: Mapping[Span, str] = field(default_factory=dict)
+    """Automatic titles that a person saw while editing. No two may be alike, so an edit could otherwise change them."""
+    pinned_by: str | None = None
+    """The chat model that wrote those, if one did. They hold only until another writes the recording's notes."""
 
     @classmethod
     def of(cls, strongest: Iterable[int], natural: int, offsets: NDArray[np.int64]) -> "Outline":
@@ -47,9 +52,13 @@ class Outline:
         def stored(ranking: Ranking) -> list[object]:
             return [[self.offsets[at] for at in ranking.order], ranking.counts, ranking.natural_depth]
 
-        titles = [[self.offsets[first], self.offsets[stop], title] for (first, stop), title in self.titles.items()]
+        def placed(titles: Mapping[Span, str]) -> list[object]:
+            return [[self.offsets[first], self.offsets[stop], title] for (first, stop), title in titles.items()]
+
         shown = stored(self.shown) if self.shown != self.found else None
-        return json.dumps({"found": stored(self.found), "shown": shown, "titles": titles}, separators=(",", ":"))
+        saved = {"found": stored(self.found), "shown": shown, "titles": placed(self.titles)}
+        pins = {"pinned": placed(self.pinned), "pinned_by": self.pinned_by} if self.pinned else {}
+        return json.dumps(saved | pins, separators=(",", ":"))
 
     @classmethod
     def from_json(cls, text: str, offsets: NDArray[np.int64]) -> "Outline":
@@ -59,8 +68,12 @@ class Outline:
             return Ranking(completed(np.searchsorted(offsets, order).tolist(), words), tuple(counts), natural_depth)
 
         found = ranking(*saved["found"])
-        titles = {Span(bisect_left(words, a), bisect_left(words, b)): title for a, b, title in saved["titles"]}
-        return cls(words, found, ranking(*saved["shown"]) if saved["shown"] else found, titles)
+        titles, pinned = (
+            {Span(bisect_left(words, a), bisect_left(words, b)): title for a, b, title in saved.get(name, ())}
+            for name in ("titles", "pinned")
+        )
+        shown = ranking(*saved["shown"]) if saved["shown"] else found
+        return cls(words, found, shown, titles, pinned, saved.get("pinned_by"))
 
     @property
     def counts(self) -> list[int]:
@@ -119,7 +132,7 @@ class Outline:
             span = Span(*(bisect_left(self.offsets, int(offset)) for offset in match.groups()))
             if span.first < span.stop <= self._whole.stop and self.id(span) == id and self.shown.is_chapter(span):
                 return span
-        raise NotFoundError(f"There is no chapter {id!r}. It may have been edited: list the chapters again.")
+        raise NotFoundError("That chapter has changed since it was listed. Choose it again from the chapters.")
 
     def title(self, span: Span) -> str | None:
         return self.titles.get(span)
@@ -137,61 +150,12 @@ class Outline:
         counts = self.counts if count in self.counts else sorted([*stays, count])
         return replace(self, shown=Ranking(self.shown.order, tuple(counts), counts.index(count)))
 
-    def rename(self, span: Span, title: str) -> "Outline":
-        """An empty title gives the chapter its automatic one again."""
-        titles = {**self.titles, span: " ".join(title.split())}
-        return replace(self, titles={span: title for span, title in titles.items() if title})
-
-    def split(self, view: Sequence[Span], number: int, at: int | None = None) -> "Outline":
-        """Divide a chapter at a sentence, or else where it divides best. The first part keeps the title."""
-        count, span = self._locate(view, number)
-        if span.stop - span.first < 2:
-            raise InputError("That chapter is a single sentence, so it can't be split. Choose a longer one.")
-        at = self.shown.divide(span, 2)[1].first if at is None else at
-        if not span.first < at < span.stop:
-            raise InputError("Choose a place inside the chapter, after its first sentence.")
-        divided = [old for old in self.titles if span.first <= old.first < at < old.stop <= span.stop]
-        passed = {Span(old.first, at): self.titles[old] for old in sorted(divided, key=lambda old: old == span)}
-        return replace(self, shown=self.shown.adding(at, count), titles={**passed, **self.titles})
-
-    def merge(self, view: Sequence[Span], number: int) -> "Outline":
-        """Join a chapter with the next one, under the first title that a person gave either."""
-        count, span = self._locate(view, number)
-        if number == len(view) - 1:
-            raise InputError("The last chapter has none after it. Merge the one before it instead.")
-        titles = dict(self.titles)
-        for coarser in sorted({count, *(c for c in self.counts if self.shown.needs[span.stop] <= c < count)}):
-            left, right = (part for part in self.shown.cut(coarser, self._whole) if span.stop in part)
-            joined, title = Span(left.first, right.stop), self.title(left) or self.title(right)
-            if title and not (joined in self.titles and self._has_depth(joined)):
-                titles[joined] = title
-        return replace(self, shown=self.shown.removing(span.stop, count), titles=titles)
-
-    def move(self, view: Sequence[Span], number: int, to: int) -> "Outline":
-        """Start a chapter at another sentence, at every depth that has this boundary."""
-        _, span = self._locate(view, number)
-        if number == 0:
-            raise InputError("The first chapter's start can't move. Move the start of the second one.")
-        if not view[number - 1].first < to < span.stop:
-            raise InputError("Choose a place after the start of the chapter before, and before the end of this one.")
-        moved = {Span(*(to if end == span.first else end for end in old)): title for old, title in self.titles.items()}
-        kept = {new: title for new, title in moved.items() if new.first < new.stop}
-        return replace(self, shown=self.shown.swapping(span.first, to), titles=kept)
+    def unpinning(self, spans: Iterable[Span]) -> "Outline":
+        gone = set(spans)
+        return replace(self, pinned={span: title for span, title in self.pinned.items() if span not in gone})
 
     def reset(self) -> "Outline":
-        return replace(self, shown=self.found, titles={})
-
-    def _locate(self, view: Sequence[Span], number: int) -> tuple[int, Span]:
-        """The count of chapters that shows `view`, and its chapter `number`."""
-        if not 0 <= number < len(view):
-            raise NotFoundError(f"There is no chapter {number + 1}. Choose one from 1 to {len(view)}.")
-        count = self.shown.count_of(view)
-        if count is None:
-            raise InputError("The chapters have changed since they were listed. List them again.")
-        return count, view[number]
-
-    def _has_depth(self, span: Span) -> bool:
-        return any(span in self.shown.cut(count, self._whole) for count in self.counts)
+        return Outline(self.offsets, self.found, self.found)
 
 
 def _depth_counts(natural: int, finest: int) -> tuple[int, ...]:

@@ -31,6 +31,22 @@ class Ranking:
         needs[list(self.order)] = np.arange(2, len(self.order) + 2)
         return needs
 
+    @cached_property
+    def chapters(self) -> frozenset[Span]:
+        """Those of every depth."""
+        return frozenset(span for count in self.counts for span in self.cut(count, Span(0, len(self.order) + 1)))
+
+    def levels(self) -> list[set[int]]:
+        """The boundaries of each depth."""
+        return [set(self.order[: count - 1]) for count in self.counts]
+
+    def with_levels(self, levels: Iterable[set[int]]) -> "Ranking":
+        """With these boundaries at each depth, which must nest. Within a depth they keep their order."""
+        inner = [level - {0, len(self.order) + 1} for level in levels]
+        depths = {at: depth for depth in reversed(range(len(inner))) for at in inner[depth]}
+        order = sorted(self.order, key=lambda at: depths.get(at, len(inner)))
+        return Ranking(tuple(order), tuple(len(level) + 1 for level in inner), self.natural_depth)
+
     def cut(self, count: int, within: Span) -> list[Span]:
         """What lies `within` a span, when the whole recording has `count` chapters."""
         inner = np.flatnonzero(self._inside(within) <= count) + within.first + 1

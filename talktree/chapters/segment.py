@@ -5,7 +5,6 @@ from talktree.chapters.guided import coarse_order, fine_order
 from talktree.chapters.outline import Outline
 from talktree.chapters.prior import Prior, learned
 from talktree.chapters.published import sliding_order, treeseg_order
-from talktree.chapters.settling import settled
 from talktree.errors import InputError
 from talktree.models.chat import ChatModel
 from talktree.models.embedder import Embedder
@@ -25,10 +24,10 @@ def build_outline(
     gap: int | None = None,
     prior: Prior | None = None,
 ) -> Outline:
-    """`model` settles the doubtful boundaries of Talktree's own method. Only published TreeSeg needs `embedder`."""
+    """Only published TreeSeg needs `embedder`."""
     defaults = defaults_of(method)
     if defaults is None:
-        order, natural = _own(timeline, prior or learned(), model)
+        order, natural = _own(timeline, prior or learned())
     elif method == "treeseg":
         assert embedder
         order = treeseg_order(timeline, embedder, window or defaults[0], gap or defaults[1])
@@ -47,11 +46,8 @@ def defaults_of(method: str) -> tuple[int, int] | None:
     return METHODS[method]
 
 
-def _own(timeline: Timeline, prior: Prior, model: ChatModel | None) -> tuple[list[int], int]:
+def _own(timeline: Timeline, prior: Prior) -> tuple[list[int], int]:
     cohesion = cohesion_of(timeline)
     odds = prior.odds(timeline, cohesion)
     order, natural = coarse_order(cohesion, odds, timeline.offsets), prior.natural_count(timeline, odds)
-    if model:
-        # The finer boundaries are found afresh, as one of them may lie next to one that has moved.
-        order = settled(order[: natural - 1], timeline, cohesion, odds, model)
     return order + fine_order(order, cohesion, odds, timeline.offsets), natural

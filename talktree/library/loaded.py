@@ -2,19 +2,22 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
 from talktree.chapters.outline import Outline
-from talktree.errors import InputError
+from talktree.errors import InputError, NotFoundError
 from talktree.library.parts import IndexRows
 from talktree.library.store import RecordingRow
-from talktree.results import Line, Passage, Quote
+from talktree.results import Line, Moment, Passage, Quote
 from talktree.summaries.types import Digest
 from talktree.transcript.clock import clock
 from talktree.transcript.links import moment_url
 from talktree.transcript.timeline import Span, Timeline
+
+_QUOTE_LIKENESS = 60
+"""Out of 100. Lines that are less like a stored quote than this are not that quote, corrected."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +75,48 @@ class LoadedRecording:
     def passage(self, span: Span) -> Passage:
         speakers = list(dict.fromkeys(filter(None, map(self.speaker, range(*span)))))
         return Passage(self.id, self.timeline.text(span), *self.timeline.times(span), _pair(span), speakers)
+
+    def check(self, span: Span) -> None:
+        if not 0 <= span.first < span.stop <= len(self.timeline):
+            raise NotFoundError(f"There is no such line. The transcript has {len(self.timeline):,}.")
+
+    def turn_at(self, line: int) -> Span:
+        """The lines around this one that its speaker says in a row."""
+        self.check(Span(line, line + 1))
+        others = [number for number in range(len(self.timeline)) if self.speaker(number) != self.speaker(line)]
+        at = bisect_left(others, line)
+        return Span(others[at - 1] + 1 if at else 0, others[at] if at < len(others) else len(self.timeline))
+
+    def clamp(self, span: Span) -> Span:
+        """A span that was noted earlier, brought within the lines that there are now."""
+        first = min(span.first, len(self.timeline) - 1)
+        return Span(first, max(first + 1, min(span.stop, len(self.timeline))))
+
+    def current_quote(self, quote: Quote) -> Quote:
+        """A stored quote with today's lines, words and speaker. One that is no longer said keeps its words."""
+        span = self.clamp(Span(*quote.lines))
+        if not self.entry.text_version or self.timeline.text(span) == quote.text:
+            return replace(self.quote(span), text=quote.text)
+        from rapidfuzz import fuzz
+
+        near = self._line_near(span.first, quote.start)
+        if quote.start is None or not self._timed[0]:  # Without times, it may have moved anywhere.
+            firsts, sizes = range(len(self.timeline)), [span.stop - span.first]
+        else:
+            firsts, sizes = range(max(near - 3, 0), near + 4), list(range(1, span.stop - span.first + 3))
+        spans = [self.clamp(Span(first, first + size)) for first in firsts for size in sizes]
+        likeness, _, best = max((fuzz.ratio(quote.text, self.timeline.text(s)), -abs(s.first - near), s) for s in spans)
+        return self.quote(best) if likeness >= _QUOTE_LIKENESS else replace(quote, lines=(near, near + 1))
+
+    def current_moment(self, moment: Moment) -> Moment:
+        return replace(moment, line=self._line_near(moment.line, moment.start))
+
+    def _line_near(self, line: int, start: float | None) -> int:
+        """The line that had this number and this start."""
+        line, (numbers, starts) = min(line, len(self.timeline) - 1), self._timed
+        if start is None or not starts or not self.entry.text_version or self.timeline.sentences[line].start == start:
+            return line
+        return numbers[max(bisect_right(starts, start) - 1, 0)]
 
     @cached_property
     def _timed(self) -> tuple[list[int], list[float]]:

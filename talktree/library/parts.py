@@ -1,6 +1,7 @@
 """How the large parts of a recording are kept as bytes. This is part of the stored format."""
 
 import datetime
+import hashlib
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,11 @@ def pack_transcript(transcript: Transcript) -> bytes:
     return orjson.dumps(transcript, default=tuple, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
+def transcript_id(transcript: Transcript) -> str:
+    """The same talk has the same id, whatever its file is called and however it is encoded."""
+    return hashlib.sha256(pack_transcript(Transcript(transcript.utterances, transcript.actions))).hexdigest()[:12]
+
+
 def unpack_transcript(data: bytes) -> Transcript:
     fields = orjson.loads(data)
     fields["utterances"] = tuple(
@@ -47,10 +53,12 @@ def pack_timeline(timeline: Timeline) -> dict[str, bytes]:
     }
 
 
-def unpack_timeline(sentences: bytes, vectors: bytes, postings: bytes, language: str) -> Timeline:
+def unpack_timeline(
+    sentences: bytes, vectors: bytes, postings: bytes, language: str, labels: tuple[str, ...] = ()
+) -> Timeline:
     rows = list(map(Sentence._make, orjson.loads(sentences)))
     terms, holders = np.frombuffer(postings, "<u4").reshape(2, -1)
-    return Timeline(rows, unpack_vectors(vectors, len(rows)), Postings(terms, holders), language)
+    return Timeline(rows, unpack_vectors(vectors, len(rows)), Postings(terms, holders), language, labels)
 
 
 def pack_index_rows(rows: IndexRows) -> dict[str, bytes]:

@@ -35,28 +35,39 @@ class SpeakerRow(NamedTuple):
 class Roster:
     seats: tuple[SpeakerRow, ...]
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(row.label for row in self.seats)
+
     @cached_property
     def people(self) -> dict[SpeakerRow, list[SpeakerRow]]:
         """Each speaker with all of their labels: their own first, then those merged into it."""
-        people = {seat: [seat] for seat in self.seats if seat.merged_into is None}
-        for seat in self.seats:
-            if seat.merged_into is not None:
-                people[self.seats[seat.merged_into]].append(seat)
+        people = {row: [row] for row in self.seats if row.merged_into is None}
+        for row in self.seats:
+            if row.merged_into is not None:
+                people[self.speaker(row.number)].append(row)
         return people
 
     def speaker(self, number: int) -> SpeakerRow:
         """The speaker that a label belongs to."""
-        seat = self.seats[number]
-        return seat if seat.merged_into is None else self.seats[seat.merged_into]
+        row = self.seats[number]
+        while row.merged_into is not None:
+            row = self.seats[row.merged_into]
+        return row
+
+    def named_by(self, speaker: SpeakerRow) -> SpeakerRow:
+        """The label that gives a speaker their name: their own, or else one that was merged into it."""
+        return next((row for row in self.people[speaker] if row.name), speaker)
 
     @cached_property
     def shown(self) -> list[str]:
         """What each label is shown as: the name if known, else a label."""
-        return [speaker.name or speaker.label for speaker in map(self.speaker, range(len(self.seats)))]
+        shown = {speaker: self.named_by(speaker).name or speaker.label for speaker in self.people}
+        return [shown[self.speaker(row.number)] for row in self.seats]
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return {seat.label: shown for seat, shown in zip(self.seats, self.shown, strict=True)}
+        return dict(zip(self.labels, self.shown, strict=True))
 
     @cached_property
     def known(self) -> dict[str, str]:

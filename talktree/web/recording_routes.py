@@ -14,9 +14,11 @@ from pydantic import BaseModel
 from talktree.api import EXPORTS
 from talktree.errors import InputError, NotFoundError
 from talktree.results import Chapter, Estimate
+from talktree.web import editing_routes
 from talktree.web.routing import App, Inbox, as_json
 
 router = APIRouter(prefix="/page/recordings/{id}")
+router.include_router(editing_routes.router)
 
 
 class Details(BaseModel):
@@ -79,7 +81,7 @@ def lines(app: App, id: str) -> Response:
 
 @router.get("/tree")
 def tree(app: App, id: str) -> Response:
-    return as_json({"levels": app.boundaries(id), "natural": app.natural_depth(id)})
+    return as_json({"levels": app.boundaries(id), "natural": app.natural_depth(id), "history": app.history(id)})
 
 
 @router.get("/chapters")
@@ -133,6 +135,6 @@ def estimate(app: App, id: str) -> Estimate:
 def export(app: App, id: str, format: str, depth: int | None = None, count: int | None = None) -> Response:
     text = app.export(id, format, depth, count)
     name = " ".join(re.findall(r"[\w'-]+", app.recording(id).title))[:80] or id
-    disposition = f"attachment; filename*=UTF-8''{quote(name + EXPORTS[format])}"
-    kind = "text/vtt" if format.endswith("vtt") else "text/plain"
+    disposition = f"attachment; filename*=UTF-8''{quote(name + EXPORTS[format.lower()])}"
+    kind = "text/vtt" if format.lower().endswith("vtt") else "text/plain"
     return Response(text, media_type=kind, headers={"content-disposition": disposition})

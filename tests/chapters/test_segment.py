@@ -1,6 +1,5 @@
 import csv
 import json
-import re
 from dataclasses import replace
 
 import pytest
@@ -10,7 +9,6 @@ from talktree.chapters.segment import METHODS, build_outline
 from talktree.errors import InputError
 from talktree.models.embedder import local_embedder
 from talktree.models.timelines import build_timeline
-from talktree.prompts import render
 from talktree.settings import load_settings
 from talktree.transcript.readers.files import read_text
 from talktree.transcript.readers.native import write_native
@@ -29,7 +27,7 @@ def times(timeline, spans):
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_finds_clear_changes_of_topic(method):
     timeline = build_timeline(read_text(MEETING), load_settings())
-    spans = build_outline(timeline, method, None, local_embedder(), window=3).cut(count=4)
+    spans = build_outline(timeline, method, embedder=local_embedder(), window=3).cut(count=4)
     assert times(timeline, spans) == pytest.approx(CHANGES, abs=6 if method == "talktree" else 18)
 
 
@@ -47,7 +45,7 @@ def test_chapters_start_at_sentences_whatever_the_cues(cues):
 @pytest.mark.parametrize("sentences", [1, 2, 3, 8])
 def test_a_clip_has_one_chapter_or_more(method, sentences):
     timeline = timeline_of([("Ana", "We start now.")] * sentences)
-    assert build_outline(timeline, method, None, local_embedder()).cut()[-1].stop == len(timeline)
+    assert build_outline(timeline, method, embedder=local_embedder()).cut()[-1].stop == len(timeline)
 
 
 def test_a_screen_action_draws_a_boundary_and_is_searchable(app, tmp_path):
@@ -57,23 +55,6 @@ def test_a_screen_action_draws_a_boundary_and_is_searchable(app, tmp_path):
     assert app.chapters(id, count=2)[1].start == pytest.approx(101, abs=6)
     assert app.chapters(app.add_text(long_meeting(4)).id, count=2)[1].start != pytest.approx(101, abs=6)
     assert "kubectl" in app.search("kubectl rollout", id, words=20)[0].text
-
-
-@pytest.mark.parametrize("able", [True, False])
-def test_only_a_model_that_passes_the_trial_moves_boundaries(app, sample, server, chat_model, able):
-    trial = [
-        [line[0] for line in block.splitlines()].index("*") + 1 for block in render("boundaries_trial").split("\n\n")
-    ]
-
-    def respond(request):
-        last = [int(line) for line in re.findall(r"these lines: .*?(\d+)\.", request.prompt)]
-        lines = trial if able and "roofer" in request.prompt else last
-        return {"starts": [{"passage": number, "line": line} for number, line in enumerate(lines, 1)]}
-
-    server.respond, timeline = respond, app._load(sample).timeline
-    alone, settled = (build_outline(timeline, model=model).cut() for model in (None, chat_model))
-    assert (settled != alone) == able
-    assert all(0 <= moved.first - span.first <= 8 for span, moved in zip(alone, settled, strict=True))
 
 
 def test_the_export_formats(app):
