@@ -3,18 +3,14 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise, product
-from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from talktree.errors import ModelError
-from talktree.models.encoders import WORKERS, onnx_session
-from talktree.models.hub import model_file
-from talktree.transcript.speech.sound import RATE, Sound
+from talktree.models.encoders import WORKERS
 from talktree.transcript.speech.stretches import MARGIN, STEP, Segmenter, Stretch
-from talktree.transcript.timeline import unit
+from talktree.transcript.speech.voice_encoder import VoiceEncoder
 
 CLEAR = 1.5
 """The seconds that a stretch needs for its voice to be judged well."""
@@ -54,43 +50,10 @@ class Spliced:
         first, second = self._stretches[min(pair)], self._stretches[max(pair)]
         if first.window == second.window:  # It has heard them together already.
             return float(first.voice == second.voice)
-        alone = self._segmenter.chances(np.concatenate([first.sound, second.sound]))[:, 1:4]
-        seam = max(1, (len(first.sound) - MARGIN) // STEP)
+        alone = self._segmenter.chances(np.concatenate([first.sound(), second.sound()]))[:, 1:4]
+        seam = max(1, len(first.frames) - MARGIN // STEP - 1)
         before, after = alone[:seam].sum(axis=0), alone[seam:].sum(axis=0)
         return float(before @ after / max(before.sum() * after.sum(), 1e-9))
-
-
-class VoiceEncoder:
-    """An ONNX speaker model from 80 filter banks to a vector, as WeSpeaker and 3D-Speaker export theirs."""
-
-    def __init__(self, model: str) -> None:
-        weights = _weights(model)
-        try:
-            self._session = onnx_session(weights)
-            self.encode(np.zeros(RATE, np.int16))
-        except Exception as error:  # ONNX Runtime's errors have no base class of their own.
-            raise ModelError(
-                f"{model} is no ONNX speaker model that takes 80 filter banks. Correct or unset TALKTREE_VOICE_MODEL."
-            ) from error
-
-    def encode(self, sound: Sound) -> Scores:
-        import kaldi_native_fbank
-
-        options = kaldi_native_fbank.FbankOptions()
-        options.frame_opts.dither, options.mel_opts.num_bins = 0, 80
-        bank = kaldi_native_fbank.OnlineFbank(options)
-        bank.accept_waveform(RATE, np.resize(sound, max(len(sound), RATE)).astype(np.float32))
-        frames = np.array([bank.get_frame(number) for number in range(bank.num_frames_ready)])
-        inputs = {self._session.get_inputs()[0].name: (frames - frames.mean(axis=0))[None]}
-        return unit(self._session.run(None, inputs)[-1].ravel())
-
-
-def _weights(model: str) -> Path:
-    if not model.endswith(".onnx"):
-        return model_file(model, "onnx/model.onnx", "model.onnx")
-    if (path := Path(model).expanduser()).is_file():
-        return path
-    return model_file("/".join(path.parts[:2]), "/".join(path.parts[2:]))
 
 
 class Embedded:
@@ -102,7 +65,7 @@ class Embedded:
         vectors: list[Scores] = []
         with ThreadPoolExecutor(WORKERS) as pool:
             for first in range(0, len(stretches), 32):
-                vectors += pool.map(encoder.encode, (stretch.sound for stretch in stretches[first : first + 32]))
+                vectors += pool.map(lambda stretch: encoder.encode(stretch.sound()), stretches[first : first + 32])
                 done(first / len(stretches))
         self._vectors = np.array(vectors)
         self.threshold, self.certain = self._calibrate(stretches)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from talktree.models.encoders import onnx_session
 from talktree.models.hub import model_file
-from talktree.transcript.speech.sound import RATE, Sound, as_float
+from talktree.transcript.tracks import RATE, Channel, Sound, as_float
 
 MODEL = "onnx-community/pyannote-segmentation-3.0"
 STEP = 270
@@ -27,15 +27,46 @@ class Stretch(NamedTuple):
 
     start: float
     end: float
-    sound: Sound
-    """Without the moments at which someone else talks too, if that leaves enough."""
     window: int
     voice: int
     """Which of its window's voices it is. That says nothing about other windows."""
+    frames: NDArray[np.int16]
+    """Those of its window in which no one else talks too, if that leaves enough."""
+    source: Channel
 
     @property
     def seconds(self) -> float:
-        return len(self.sound) / RATE
+        return len(self.frames) / _FRAMES
+
+    def sound(self) -> Sound:
+        start = self.window + MARGIN
+        return self.source.read(start, start + (int(self.frames[-1]) + 1) * STEP).reshape(-1, STEP)[self.frames].ravel()
+
+
+class Window(NamedTuple):
+    source: Channel
+    at: int
+    """Its first sample."""
+    classes: NDArray[np.int8]
+
+    def speech(self) -> Iterator[tuple[int, int]]:
+        """The first and last sample of each run of speech."""
+        edges = np.flatnonzero(np.diff(self.classes > 0, prepend=False, append=False))
+        for first, stop in edges.reshape(-1, 2).tolist():
+            yield self.at + MARGIN + first * STEP, self.at + MARGIN + stop * STEP
+
+    def stretches(self) -> list[Stretch]:
+        found = []
+        for voice in range(3):
+            talking = np.flatnonzero(_TALKING[self.classes, voice])
+            for run in np.split(talking, np.flatnonzero(np.diff(talking) > _PAUSE) + 1):
+                for frames in np.array_split(run, max(1, round(len(run) / _USUAL))):
+                    if len(frames) >= _SHORTEST:
+                        alone = frames[self.classes[frames] == voice + 1]
+                        start, end = ((self.at + MARGIN + int(at) * STEP) / RATE for at in (frames[0], frames[-1] + 1))
+                        clear = (alone if len(alone) >= _SHORTEST else frames).astype(np.int16)
+                        found.append(Stretch(start, end, self.at, voice, clear, self.source))
+        return sorted(found, key=lambda stretch: stretch.start)
 
 
 class Segmenter:
@@ -46,33 +77,23 @@ class Segmenter:
         """For each frame, the probability of each class."""
         return np.asarray(np.exp(self._session.run(None, {"input_values": as_float(sound)[None, None]})[0][0]))
 
-    def stretches(self, sound: Sound) -> Iterator[Stretch]:
+    def windows(self, source: Channel) -> Iterator[Window]:
+        """They follow each other without gap or overlap."""
         at = 0
-        while at + MARGIN < len(sound):
-            window = sound[at : at + _WINDOW]
-            last = len(window) < _WINDOW
-            window = np.pad(window, (0, _WINDOW - len(window)))
-            classes = self.chances(window).argmax(axis=1)
-            if not last:
-                classes = classes[: _cut(classes)]
-            yield from sorted(_stretches_in(window, classes, at), key=lambda stretch: stretch.start)
-            at = len(sound) if last else at + len(classes) * STEP
+        while at + _WINDOW < len(source):
+            classes = self._classes(source, at, at + _WINDOW)
+            yield (window := Window(source, at, classes[: _cut(classes)]))
+            at += len(window.classes) * STEP
+        # The last one looks back, since the model takes music that ends in padded silence for speech.
+        back = min(at, at + _WINDOW - len(source)) // STEP
+        yield Window(source, at, self._classes(source, at - back * STEP, max(len(source), RATE // 2))[back:])
+
+    def _classes(self, source: Channel, start: int, stop: int) -> NDArray[np.int8]:
+        return self.chances(source.read(start, stop)).argmax(axis=1).astype(np.int8)
 
 
-def _cut(classes: NDArray[np.intp]) -> int:
+def _cut(classes: NDArray[np.int8]) -> int:
     """Where the next window starts: at this one's last change, so that no stretch is cut short."""
     changes = np.flatnonzero(np.diff(classes)) + 1
     late = changes[(changes > len(classes) * 0.5) & (changes < len(classes) * 0.95)]
     return int(late[-1]) if len(late) else len(classes)
-
-
-def _stretches_in(window: Sound, classes: NDArray[np.intp], at: int) -> Iterator[Stretch]:
-    sounds = window[MARGIN : MARGIN + len(classes) * STEP].reshape(-1, STEP)
-    for voice in range(3):
-        talking = np.flatnonzero(_TALKING[classes, voice])
-        for run in np.split(talking, np.flatnonzero(np.diff(talking) > _PAUSE) + 1):
-            for frames in np.array_split(run, max(1, round(len(run) / _USUAL))):
-                if len(frames) >= _SHORTEST:
-                    alone = frames[classes[frames] == voice + 1]
-                    start, end = ((at + MARGIN + int(frame) * STEP) / RATE for frame in (frames[0], frames[-1] + 1))
-                    yield Stretch(start, end, sounds[alone if len(alone) >= _SHORTEST else frames].ravel(), at, voice)

@@ -1,45 +1,84 @@
 """From audio or video to a transcript with word times and speakers."""
 
-from collections.abc import Callable
-from dataclasses import replace
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from faster_whisper.tokenizer import _LANGUAGE_CODES
 
 from talktree.errors import InputError
 from talktree.settings import Settings
 from talktree.transcript.readers.tidy import tidy
+from talktree.transcript.speech.channels import speech_sources
+from talktree.transcript.speech.local import LocalTranscriber
+from talktree.transcript.speech.recognizing import Recognition
 from talktree.transcript.speech.remote import RemoteTranscriber
-from talktree.transcript.speech.sound import RATE, Sound, decode, pieces
-from talktree.transcript.speech.voices import VoiceFinder, with_speakers
-from talktree.transcript.speech.whisper import LocalTranscriber
+from talktree.transcript.speech.stretches import Segmenter
+from talktree.transcript.speech.types import Checkpoint, Heard, Hints, Progress, Transcriber
+from talktree.transcript.speech.voice_encoder import load_voice_encoder
+from talktree.transcript.speech.voices import find_turns, with_speakers
+from talktree.transcript.tracks import Channel, decoded
 from talktree.transcript.types import Transcript
-from talktree.transcript.words import count_words
 
-Progress = Callable[[str, float], None]
+
+def language_code(language: str | None) -> str | None:
+    """Whisper's code for a tag such as `fr` or `pt-BR`. None stands for detecting it."""
+    code = re.split(r"[-_]", (language or "").strip().lower())[0]
+    if code in ("", "auto"):
+        return None
+    if (code := {"nb": "no", "jv": "jw", "fil": "tl"}.get(code, code)) not in _LANGUAGE_CODES:
+        raise InputError(f"{language!r} is no language that can be transcribed. Give a code such as en, fr or zh.")
+    return code
+
+
+class _Unsaved:
+    def get(self, key: str) -> Heard | None:
+        return None
+
+    def put(self, key: str, heard: Heard, reached: float, duration: float, seconds_left: float) -> None:
+        pass
 
 
 def transcribe(media: Path, settings: Settings, speakers: int | None, progress: Progress) -> Transcript:
-    """`speakers` is how many people talk, if that is known."""
-    if speakers is not None and speakers < 1:
-        raise InputError("Give the number of speakers as 1 or more, or leave it out.")
-    sound = decode(media)
-    finder = VoiceFinder(settings.voice_model)  # Any failure to load it comes before the long wait.
-    transcript = recognize(sound, settings, progress)
-    if not transcript.utterances:
-        raise InputError(f"No speech was heard in {' '.join(media.name.split())}. Check that it plays with sound.")
-    turns = finder.turns(sound, speakers, lambda share: progress("Telling voices apart", share))
-    return replace(transcript, utterances=tuple(with_speakers(transcript.utterances, turns)))
+    return transcribe_media(media, settings, Hints(speakers=speakers), _Unsaved(), progress)
 
 
-def recognize(sound: Sound, settings: Settings, progress: Progress) -> Transcript:
-    """The words and their times, without speakers."""
-    progress("Loading the speech model", 0.0)
-    url = settings.transcription_base_url
-    transcriber = RemoteTranscriber(url, settings) if url else LocalTranscriber(settings.transcription_model)
-    utterances, length = [], len(sound) / RATE
-    progress("Transcribing", 0.0)
-    for offset, piece in pieces(sound):
-        for utterance in transcriber.hear(piece, offset):
-            if count_words(utterance.text):
-                utterances.append(utterance)
-            progress("Transcribing", min(1.0, (utterance.end or 0) / length))
-    return tidy(Transcript(tuple(utterances), language=transcriber.language), sort=False)
+def transcribe_media(
+    media: Path, settings: Settings, hints: Hints, checkpoint: Checkpoint, progress: Progress
+) -> Transcript:
+    name = " ".join(media.name.split())
+    with _sources(media, settings.home, progress) as sources:
+        progress("Loading the speech model", 0.0)
+        segmenter, encoder = Segmenter(), None if hints.speakers == 1 else load_voice_encoder(settings.voice_model)
+        recognition = Recognition(sources, _transcriber(settings, hints), checkpoint, progress)
+        recognition.run(segmenter)
+        heard = {source: Heard.joined(parts) for source, parts in recognition.heard.items()}
+        if not (heard := {source: said for source, said in heard.items() if said.utterances}):
+            raise InputError(f"No speech was heard in {name}. Check that it plays with sound.")
+        stage = "Telling voices apart" if encoder or hints.speakers == 1 else "Telling voices apart, without CAM++"
+        # Each source has someone of its own, which leaves at most this many for any one of them.
+        most = hints.speakers and max(1, hints.speakers - len(heard) + 1)
+        voiced = []
+        for source, said in heard.items():
+            stretches, exact = recognition.stretches[source], len(heard) == 1
+            turns = find_turns(stretches, segmenter, encoder, most, lambda share: progress(stage, share), exact=exact)
+            voiced.append((said.utterances, turns))
+    language = Heard.joined([part for parts in recognition.heard.values() for part in parts]).language
+    return tidy(Transcript(tuple(with_speakers(voiced)), language=language or hints.language), sort=False)
+
+
+@contextmanager
+def _sources(media: Path, folder: Path, progress: Progress) -> Iterator[list[Channel]]:
+    with decoded(media, folder, progress=lambda share: progress("Reading the sound", share)) as channels:
+        if not any(map(len, channels)):
+            name = " ".join(media.name.split())
+            raise InputError(f"{name} has no sound to transcribe. Put a transcript of the same name beside it.")
+        with speech_sources(channels, folder) as sources:
+            yield sources
+
+
+def _transcriber(settings: Settings, hints: Hints) -> Transcriber:
+    if url := settings.transcription_base_url:
+        return RemoteTranscriber(url, settings, hints)
+    return LocalTranscriber(settings.transcription_model, hints)

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from talktree.transcript.sentences import place_words
 from talktree.transcript.speech.clustering import cluster
-from talktree.transcript.speech.likeness import Embedded, Likeness, Spliced, VoiceEncoder
-from talktree.transcript.speech.sound import RATE, Sound
-from talktree.transcript.speech.stretches import Segmenter
+from talktree.transcript.speech.likeness import Embedded, Spliced
+from talktree.transcript.speech.stretches import Segmenter, Stretch
+from talktree.transcript.speech.voice_encoder import VoiceEncoder
 from talktree.transcript.types import Utterance
 
 _TICKS = 50
@@ -27,29 +27,40 @@ class Turn(NamedTuple):
     voice: int
 
 
-class VoiceFinder:
-    def __init__(self, voice_model: str | None) -> None:
-        self._segmenter = Segmenter()
-        self._encoder = VoiceEncoder(voice_model) if voice_model else None
+def find_turns(
+    stretches: Sequence[Stretch],
+    segmenter: Segmenter,
+    encoder: VoiceEncoder | None,
+    speakers: int | None,
+    done: Callable[[float], None],
+    *,
+    exact: bool = True,
+) -> list[Turn]:
+    """Who talks when in one source. Unless it is `exact`, the number of `speakers` is only the most there can be."""
+    voices = [0] * len(stretches)
+    if len(stretches) > 1 and speakers != 1:
+        likeness = Embedded(stretches, encoder, done) if encoder else Spliced(stretches, segmenter)
+        report = (lambda share: done(1.0)) if encoder else done
+        voices = cluster(stretches, likeness, speakers if exact else None, report)
+        if speakers and len(set(voices)) > speakers:
+            voices = cluster(stretches, likeness, speakers, report)
+    return [Turn(stretch.start, stretch.end, voice) for stretch, voice in zip(stretches, voices, strict=True)]
 
-    def turns(self, sound: Sound, speakers: int | None, done: Callable[[float], None]) -> list[Turn]:
-        stretches = []
-        for stretch in self._segmenter.stretches(sound) if speakers != 1 else ():
-            stretches.append(stretch)
-            done(0.1 * stretch.window / len(sound))
-        if not stretches:
-            return [Turn(0, len(sound) / RATE, 0)]
-        likeness: Likeness
-        if self._encoder:
-            likeness, share = Embedded(stretches, self._encoder, lambda part: done(0.1 + 0.8 * part)), 0.9
-        else:
-            likeness, share = Spliced(stretches, self._segmenter), 0.1
-        voices = cluster(stretches, likeness, speakers, lambda part: done(share + (1 - share) * part))
-        return [Turn(stretch.start, stretch.end, voice) for stretch, voice in zip(stretches, voices, strict=True)]
+
+def with_speakers(sources: Sequence[tuple[Sequence[Utterance], Sequence[Turn]]]) -> list[Utterance]:
+    """Each source's utterances, divided where its voice changes. Speakers are numbered in the order of talking."""
+    parts = [
+        (None if voice is None else (source, voice), part)
+        for source, (utterances, turns) in enumerate(sources)
+        for voice, part in _by_voice(utterances, turns or [Turn(0, 0, 0)])
+    ]
+    parts.sort(key=lambda pair: pair[1].start or 0)
+    order = dict.fromkeys(voice for voice, _ in parts if voice is not None)
+    labels = {voice: f"Speaker {number}" for number, voice in enumerate(order, 1)}
+    return [replace(part, speaker=labels[voice] if voice else None) for voice, part in parts]
 
 
-def with_speakers(utterances: Sequence[Utterance], turns: Sequence[Turn]) -> list[Utterance]:
-    """`utterances`, divided where the voice changes, with speakers numbered in the order in which they talk."""
+def _by_voice(utterances: Sequence[Utterance], turns: Sequence[Turn]) -> list[tuple[int | None, Utterance]]:
     talking = np.zeros((round(max(turn.end for turn in turns) * _TICKS) + 1, max(t.voice for t in turns) + 1), bool)
     for turn in turns:
         talking[round(turn.start * _TICKS) : round(turn.end * _TICKS), turn.voice] = True
@@ -67,9 +78,7 @@ def with_speakers(utterances: Sequence[Utterance], turns: Sequence[Turn]) -> lis
             seconds = heard(utterance.start, utterance.end)
             clear = seconds.max() > _CLEAR_MAJORITY * seconds.sum()
             parts.append((int(seconds.argmax()) if clear else None, utterance))
-    order = dict.fromkeys(voice for voice, _ in parts if voice is not None)
-    labels: dict[int | None, str] = {voice: f"Speaker {number}" for number, voice in enumerate(order, 1)}
-    return [replace(part, speaker=labels.get(voice)) for voice, part in parts]
+    return parts
 
 
 def _starts(utterance: Utterance) -> list[int]:

@@ -1,66 +1,90 @@
-"""Transcribe on this machine, with faster-whisper."""
+"""Whisper's steps on chunks of at most 30 seconds: encode, detect the language, decode, and time the words."""
 
-import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import ctranslate2
 import numpy as np
-from faster_whisper import WhisperModel
+from faster_whisper.audio import pad_or_trim
+from faster_whisper.tokenizer import Tokenizer
+from faster_whisper.transcribe import get_compression_ratio, get_suppressed_tokens, merge_punctuations
+from numpy.typing import NDArray
 
-from talktree.errors import ModelError
-from talktree.models.encoders import WORKERS
-from talktree.transcript.speech.conversion import whisper_folder
-from talktree.transcript.speech.sound import Sound, as_float
-from talktree.transcript.types import Utterance, Word
+from talktree.transcript.speech.chunks import Chunk
+from talktree.transcript.speech.loading import load_whisper
+from talktree.transcript.tracks import as_float
+from talktree.transcript.types import Word
 
-DEFAULTS = {"cpu": "openai/whisper-small", "cuda": "openai/whisper-large-v3-turbo"}
-_SIZE = re.compile(r"(?:tiny|base|small|medium)(?:\.en)?|large-v[23](?:-turbo)?")
-
-
-def load_whisper(model: str | None) -> Any:
-    """On the GPU if there is one that works. A driver without CUDA's libraries only fails once it is used."""
-    if ctranslate2.get_cuda_device_count():
-        try:
-            whisper = _load(model or DEFAULTS["cuda"], "cuda")
-            whisper.encode(np.zeros((whisper.model.n_mels, 3000), np.float32))
-            return whisper
-        except RuntimeError:
-            pass
-    model = model or DEFAULTS["cpu"]
-    try:
-        return _load(model, "cpu")
-    except (RuntimeError, KeyError, ValueError, TypeError) as error:
-        problem = " ".join(str(error).split())[:120]
-        raise ModelError(f"Can't load {model} as Whisper ({problem}). Check TALKTREE_TRANSCRIPTION_MODEL.") from error
+SECONDS = 30
+_STATES = 50
+"""The encoder's outputs for each second."""
+_FEWEST_STATES = 130
+"""CTranslate2 would take 80 or 128 of them for a spectrogram."""
+_OPENING, _CLOSING = "\"'“¿¡([{-", "\"'.。,，!！?？:：”)]}、"
 
 
-def _load(model: str, device: str) -> Any:
-    folder = whisper_folder(f"openai/whisper-{model}" if _SIZE.fullmatch(model) else model)
-    return WhisperModel(str(folder), device=device, compute_type="auto", cpu_threads=WORKERS)
+class Encoded(NamedTuple):
+    chunk: Chunk
+    states: NDArray[np.float32]
 
 
-class LocalTranscriber:
+class Decoded(NamedTuple):
+    tokens: list[int]
+    log_chance: float
+    """For the mean token."""
+    no_speech: float
+    repeats: bool
+
+
+class Whisper:
     def __init__(self, model: str | None) -> None:
         self._whisper = load_whisper(model)
-        self.language: str | None = None
+        self._model, self.languages = self._whisper.model, self._whisper.supported_languages
 
-    def hear(self, sound: Sound, offset: float) -> Iterator[Utterance]:
-        """What is said in a piece that starts at `offset`. The first piece with speech sets the language."""
-        segments, about = self._whisper.transcribe(
-            as_float(sound),
-            language=self.language,
-            language_detection_segments=3,
-            word_timestamps=True,
-            vad_filter=True,
-            beam_size=1,  # Wider beams are slower, and favour the shorter text that has no punctuation.
-            condition_on_previous_text=False,  # Or one slip, such as a repeated phrase, can go on for minutes.
+    def tokenizer(self, language: str) -> Any:
+        return Tokenizer(self._whisper.hf_tokenizer, self._model.is_multilingual, "transcribe", language)
+
+    def encode(self, chunk: Chunk) -> Encoded:
+        features = pad_or_trim(self._whisper.feature_extractor(as_float(chunk.sound()))[:, :-1])
+        states = self._model.encode(_view([features]), to_cpu=True).to(ctranslate2.DataType.float32)
+        return Encoded(chunk, np.array(states)[0])
+
+    def language_chances(self, encoded: Encoded, start: float = 0, end: float = SECONDS) -> dict[str, float]:
+        """For a part of a chunk. Its states tell its language, so it needn't be encoded again."""
+        if not self._model.is_multilingual:
+            return {"en": 1.0}
+        first = min(round(start * _STATES), SECONDS * _STATES - _FEWEST_STATES)
+        states = encoded.states[first : max(round(end * _STATES), first + _FEWEST_STATES)]
+        return {token[2:-2]: chance for token, chance in self._model.detect_language(_view([states]))[0]}
+
+    def decode(self, batch: Sequence[Encoded], languages: Sequence[str], context: list[int]) -> list[Decoded]:
+        """Greedily: wider beams are slower, and favour the shorter text that has no punctuation."""
+        tokenizers = list(map(self.tokenizer, languages))
+        results = self._model.generate(
+            _view([encoded.states for encoded in batch]),
+            [self._whisper.get_prompt(tokenizer, context, without_timestamps=True) for tokenizer in tokenizers],
+            beam_size=1,
+            suppress_tokens=get_suppressed_tokens(tokenizers[0], [-1]),
+            return_scores=True,
+            return_no_speech_prob=True,
         )
-        for segment in segments:
-            self.language = about.language
-            words = tuple(
-                Word(word.word.strip(), round(offset + float(word.start), 3), round(offset + float(word.end), 3))
-                for word in segment.words
-            )
-            if words:
-                yield Utterance(None, segment.text.strip(), words[0].start, words[-1].end, words)
+        decoded = []
+        for result, tokenizer in zip(results, tokenizers, strict=True):
+            tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+            repeats = get_compression_ratio(tokenizer.decode(tokens)) > 2.4
+            decoded.append(Decoded(tokens, result.scores[0], result.no_speech_prob, repeats))
+        return decoded
+
+    def align(self, encoded: Encoded, tokens: list[int], language: str) -> list[Word]:
+        """The words of `tokens` in the recording's time, each with the space before it."""
+        if not tokens:
+            return []
+        frames = max(8, round(encoded.chunk.seconds * 2 * _STATES))
+        [words] = self._whisper.find_alignment(self.tokenizer(language), [tokens], _view([encoded.states]), frames)
+        merge_punctuations(words, _OPENING, _CLOSING)
+        timed = (Word(word["word"], float(word["start"]), float(word["end"])) for word in words if word["word"])
+        return list(map(encoded.chunk.place, timed))
+
+
+def _view(arrays: Sequence[NDArray[np.float32]]) -> Any:
+    return ctranslate2.StorageView.from_array(np.ascontiguousarray(np.stack(arrays), np.float32))
