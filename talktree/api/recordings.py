@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from talktree.api.backups import BackupsApi
 from talktree.api.base import FilePath
 from talktree.api.notes import NotesApi
 from talktree.errors import ModelError, StorageError, TalktreeError
@@ -16,6 +17,7 @@ from talktree.results import (
     Added,
     Line,
     Recording,
+    Removal,
 )
 from talktree.transcript.types import Utterance
 
@@ -38,7 +40,7 @@ class AddOptions(TypedDict, total=False):
     progress: Progress | None
 
 
-class RecordingsApi(NotesApi):
+class RecordingsApi(NotesApi, BackupsApi):
     def add(
         self, path: FilePath, *, media: FilePath | None = None, upgrade: bool = True, **options: Unpack[AddOptions]
     ) -> Recording:
@@ -110,9 +112,15 @@ class RecordingsApi(NotesApi):
         adding.update(self._library, id, fields, Path(media) if media else None, copy=copy)
         return self.recording(id)
 
-    def remove(self, id: str) -> None:
+    def turns_using(self, id: str) -> int:
+        """How many questions and answers, of all visitors, would be erased with a recording."""
+        from talktree.library.conversations import count_turns
+
+        return count_turns(self._library.database, self._id(id))
+
+    def remove(self, id: str) -> Removal:
         """Erase a recording, Talktree's copy of its media, and the answers that drew on it."""
-        self._library.remove(self._id(id))
+        return self._library.remove(self._id(id))
 
     def transcript(self, id: str) -> list[Utterance]:
         """The cues or turns of the source, with today's names."""

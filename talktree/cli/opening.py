@@ -1,13 +1,33 @@
 """The library and the recording that a command is about."""
 
+import signal
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import current_thread, main_thread
 
 from talktree.api import Talktree
 from talktree.errors import InputError
 
 
-def opened(args: Namespace) -> Talktree:
-    return Talktree(**args.settings)
+@contextmanager
+def opened(args: Namespace) -> Iterator[Talktree]:
+    with interruptible(), Talktree(**args.settings) as app:
+        yield app
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Take a request to stop, as from systemd, Docker or a closed terminal, like Ctrl+C: everything is closed."""
+    stops = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
+    taken = [n for n in stops if current_thread() is main_thread() and signal.getsignal(n) is signal.SIG_DFL]
+    for number in taken:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def chosen(app: Talktree, args: Namespace) -> str:

@@ -83,7 +83,7 @@ def _upgrade_all(app: Talktree, ids: Sequence[str], args: Namespace) -> None:
         return
     calls, tokens = sum(cost.calls for cost in costs.values()), sum(cost.tokens for cost in costs.values())
     say(f"Summaries and names by {app.model} take about {calls:,} calls and {tokens:,} tokens.")
-    if len(costs) > 1 and not args.yes and sys.stdin.isatty() and input("Go on? [y/N] ").lower() not in ("y", "yes"):
+    if len(costs) > 1 and not args.yes and sys.stdin.isatty() and not _agreed():
         say("Left for later: `talktree upgrade` does it. Everything is searchable now.")
         return
     with _progress() as progress:
@@ -111,8 +111,23 @@ def remove(args: Namespace) -> None:
         raise InputError("Say which recording to remove. `talktree list` shows them.")
     with opened(args) as app:
         recording = app.recording(chosen(app, args))
-        app.remove(recording.id)
-    show(args, recording, [f"Removed {recording.title}."])
+        if (turns := app.turns_using(recording.id)) and not args.yes and sys.stdin.isatty():
+            say(f"{counted(turns, 'answer')} in conversations drew on {recording.title}, and will be erased with it.")
+            if not _agreed():
+                return say("Nothing was removed.")
+        removal = app.remove(recording.id)
+    answers = f", and {counted(removal.turns, 'answer')} that drew on it" * bool(removal.turns)
+    if not removal.erased:
+        say("Another program is reading the library, so its words are still on the disk. Close that, and run doctor.")
+    return show(args, recording, [f"Removed {recording.title}{answers}."])
+
+
+def _agreed() -> bool:
+    return input("Go on? [y/N] ").lower() in ("y", "yes")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _row(recording: Recording) -> str:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
+from talktree.library.database import Database
 from talktree.library.library import Library
 from talktree.results import Answer, Conversation, Turn
 from talktree.speakers.labels import is_name
@@ -32,6 +33,33 @@ class _Stored:
 
 
 _STORED = TypeAdapter(_Stored)
+ERASED_QUESTION = "(Erased)"
+_WHY = "This question and its answer were erased, because a recording that they drew on was removed."
+_MARK = _STORED.dump_json(_Stored(Answer(_WHY, False, [], [], "", [], []), [], {}, {}))
+_USING = "SELECT turn FROM turn_sources WHERE recording = ?"
+
+
+def count_turns(database: Database, recording: str) -> int:
+    """How many turns, of all visitors, go when a recording does."""
+    return int(database.value(f"SELECT count(*) FROM ({_USING})", recording))
+
+
+def erase_turns(database: Database, recording: str) -> int:
+    """Leave a mark in place of each turn that drew on a recording. A conversation with that one alone goes whole."""
+    turns = database.run(_USING, recording)
+    database.run(
+        f"""DELETE FROM turns WHERE (visitor, conversation) IN (
+            SELECT visitor, conversation FROM turns GROUP BY visitor, conversation
+            HAVING min(number IN ({_USING}) AND json_extract(scope, '$[0]') IS json_array(?))
+        )""",
+        recording,
+        recording,
+    )
+    database.run_many(
+        "UPDATE turns SET question = ?, data = ? WHERE number = ?", [(ERASED_QUESTION, _MARK, *turn) for turn in turns]
+    )
+    database.run_many("DELETE FROM turn_sources WHERE turn = ?", turns)
+    return len(turns)
 
 
 class Conversations:
@@ -41,14 +69,22 @@ class Conversations:
         self._library, self._database, self._visitor = library, library.database, visitor
 
     def add(self, id: str, turn: Turn, scope: Asked, sources: Collection[str], memory: dict[str, Any]) -> None:
-        """`sources` are the recordings that the turn holds text of. It is removed with any of them."""
+        """`sources` are the recordings that the turn may hold text of. It is erased with any of them."""
         asked = datetime.datetime.now(datetime.UTC).isoformat()
         with self._database.transaction():
-            entries = self._library.entries(list(sources))
-            if len(entries) < len(sources):  # One was removed while the answer was written.
-                return
-            stored = _Stored(turn.answer, turn.steps, memory, {entry.id: entry.roster.shown for entry in entries})
-            values = (self._visitor, id, asked, turn.question, json.dumps(scope), _STORED.dump_json(stored))
+            earlier = self._database.run(
+                "SELECT DISTINCT recording FROM turn_sources JOIN turns ON number = turn"
+                " WHERE visitor = ? AND conversation = ?",
+                self._visitor,
+                id,
+            )
+            sources = {*sources, *(each for (each,) in earlier)}
+            if len(self._library.entries(list(sources))) < len(sources):  # One went while the answer was written.
+                question, data, sources = ERASED_QUESTION, _MARK, ()
+            else:
+                names = {entry.id: entry.roster.shown for entry in self._library.entries(_shown(turn, sources))}
+                question, data = turn.question, _STORED.dump_json(_Stored(turn.answer, turn.steps, memory, names))
+            values = (self._visitor, id, asked, question, json.dumps(scope), data)
             self._database.run("INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?)", *values)
             number = self._database.value("SELECT last_insert_rowid()")
             self._database.run_many("INSERT INTO turn_sources VALUES (?, ?)", [(each, number) for each in sources])
@@ -57,8 +93,12 @@ class Conversations:
         """The one that was used last comes first."""
         rows = self._database.run(
             """SELECT last.conversation, first.question, last.scope, last.asked
-            FROM (SELECT min(number) AS a, max(number) AS b FROM turns WHERE visitor = ? GROUP BY conversation)
+            FROM (
+                SELECT coalesce(min(number) FILTER (WHERE question <> ?), min(number)) AS a, max(number) AS b
+                FROM turns WHERE visitor = ? GROUP BY conversation
+            )
             JOIN turns AS first ON first.number = a JOIN turns AS last ON last.number = b ORDER BY b DESC""",
+            ERASED_QUESTION,
             self._visitor,
         )
         return [
@@ -67,17 +107,24 @@ class Conversations:
         ]
 
     def recall(self, id: str, last: int = -1) -> tuple[list[Turn], dict[str, Any]]:
-        """The `last` turns, or all of them, and what the agent remembered after them."""
+        """All turns, or the `last` ones less those that were erased, and what the agent remembered after them."""
+        return self._library.despite_removals(lambda: self._recall(id, last))
+
+    def _recall(self, id: str, last: int) -> tuple[list[Turn], dict[str, Any]]:
         statement = (
             "SELECT question, data FROM turns WHERE visitor = ? AND conversation = ? ORDER BY number DESC LIMIT ?"
         )
         rows = reversed(self._database.run(statement, self._visitor, id, last))
         turns = [(question, _STORED.validate_json(data)) for question, data in rows]
         memory = turns[-1][1].memory if turns else {}
-        return [Turn(question, self._renamed(stored), stored.steps) for question, stored in turns], memory
+        kept = [(question, stored) for question, stored in turns if last < 0 or stored.answer.text != _WHY]
+        return [Turn(question, self._renamed(stored), stored.steps) for question, stored in kept], memory
 
     def delete(self, id: str) -> None:
-        self._database.run("DELETE FROM turns WHERE visitor = ? AND conversation = ?", self._visitor, id)
+        with self._database.transaction():
+            self._database.run("DELETE FROM turns WHERE visitor = ? AND conversation = ?", self._visitor, id)
+            self._library.eraser.note()
+        self._library.eraser.erase()
 
     def _renamed(self, stored: _Stored) -> Answer:
         """The answer with today's names. Where a name was spoken, it stays."""
@@ -92,3 +139,9 @@ class Conversations:
         text = re.sub(rf"\b(?:{'|'.join(labels)})", lambda match: changed.get(match[0], match[0]), answer.text)
         quotes = [replace(q, speaker=self._library.load(q.recording).speaker(q.lines[0])) for q in answer.quotes]
         return replace(answer, text=text, quotes=quotes)
+
+
+def _shown(turn: Turn, sources: Collection[str]) -> list[str]:
+    """The recordings whose speakers an answer names. "Speaker 1" of any other in its scope is someone else."""
+    pointed = {quote.recording for quote in turn.answer.quotes} | {moment.recording for moment in turn.answer.moments}
+    return list(pointed or sources)

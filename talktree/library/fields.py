@@ -10,8 +10,13 @@ _LONGEST = 300
 _LONGEST_QUESTION = 2000
 
 
+def well_formed(text: str) -> str:
+    """Without the halves of characters that JSON and file names can hold, and UTF-8 can't."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def one_line(text: str, what: str) -> str:
-    if len(text := " ".join(text.split())) > _LONGEST:
+    if len(text := " ".join(well_formed(text).split())) > _LONGEST:
         raise InputError(f"That {what} has {len(text):,} characters. Give one of at most {_LONGEST}.")
     return text
 
@@ -21,7 +26,7 @@ def question_text(text: str) -> str:
         raise InputError("The question is empty. Type one.")
     if len(text) > _LONGEST_QUESTION:
         raise InputError(f"That question has {len(text):,} characters. Ask one of at most {_LONGEST_QUESTION:,}.")
-    return text.encode(errors="replace").decode()
+    return well_formed(text)
 
 
 def iso_date(day: Day) -> str:
@@ -39,6 +44,6 @@ def recording_fields(
         "title": title and one_line(title, "title"),
         "date": date and iso_date(date),
         "collection": collection and one_line(collection, "collection"),
-        "url": url and check_url(url),
+        "url": url and check_url(well_formed(url)),
     }
     return {name: str(value) or None for name, value in given.items() if value is not None}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from talktree.errors import ModelError, StorageError
 from talktree.library.library import Library
+from talktree.library.store import RemovedError
 from talktree.library.writing import Writing
 from talktree.models.budget import DEFAULT_CONTEXT
 from talktree.models.embedder import embedder_name
@@ -19,9 +20,21 @@ def checks(writing: Writing) -> dict[str, Callable[[], str]]:
 
 
 def _database(library: Library) -> str:
-    if (found := library.database.value("PRAGMA quick_check")) != "ok":
-        raise StorageError(f"library.sqlite is damaged ({' '.join(found.split())[:100]}). Restore it from a backup.")
-    return f"{len(library.ids()):,} in {library.settings.home}."
+    """Every page of the file, the keyword index, and every part of every recording."""
+    library.database.check()
+    library.database.run("INSERT INTO keywords (keywords) VALUES ('integrity-check')")
+    for entry in library.entries(None):
+        try:
+            loaded = library.load(entry.id)
+            _ = library.transcript(entry.id), loaded.outline, loaded.digest
+        except RemovedError:
+            continue
+        except (ValueError, LookupError, TypeError) as error:
+            raise StorageError(
+                f"“{entry.shown_title}” is damaged. Remove it and add it again, or restore a backup."
+            ) from error
+    waiting = "" if library.eraser.erase(wait=0) else " Removed text waits for another program to stop reading it."
+    return f"{len(library.ids()):,} in {library.settings.home}.{waiting}"
 
 
 def _media(library: Library) -> str:
@@ -33,6 +46,7 @@ def _media(library: Library) -> str:
 
 
 def _index(library: Library) -> str:
+    library.index.close()  # So that its files are read and checked again.
     library.index.open()
     return "Whole and up to date."
 

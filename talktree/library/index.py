@@ -5,18 +5,19 @@ new generation in SQLite, and a process that sees a generation other than its ow
 """
 
 import hashlib
+import re
 import uuid
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from filelock import FileLock
 
 from talktree.errors import StorageError, TalktreeError
 from talktree.library.chroma import chroma_at
+from talktree.library.folders import file_lock
 from talktree.library.parts import LEVELS, IndexRows, unpack_index_rows
-from talktree.library.store import Store
+from talktree.library.store import RemovedError, Store
 from talktree.settings import Settings
 from talktree.transcript.timeline import Span, Vectors
 
@@ -39,10 +40,8 @@ class Hit(NamedTuple):
 class Index:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store, self._database = store, store.database
-        self._chroma = chroma_at(settings.home, settings.chroma_url)
-        self._file_lock = FileLock(settings.home / "index.lock")
-        self._prefix = f"talktree-{self._database.fact('library')}-"
-        self._place = settings.chroma_url or "folder"
+        self._chroma = chroma_at(settings.home, settings.chroma_url, self._database.fact("library"))
+        self._file_lock = file_lock(settings.home, "index")
 
     def query(self, embedder: str, vector: Vectors, recordings: Sequence[str] | None, limit: int) -> list[Hit]:
         """The rows most like `vector`, best first."""
@@ -67,7 +66,7 @@ class Index:
 
     def close(self) -> None:
         with self._chroma.lock:
-            self._chroma.close()
+            self._chroma.forget()
 
     def _nearest(self, embedder: str, vector: Vectors, limit: int, where: Any = None) -> list[Hit]:
         reply = self._collection(embedder).query(vector[None], n_results=limit, where=where, include=["distances"])
@@ -80,7 +79,10 @@ class Index:
     def _compare(self, vector: Vectors, recordings: Sequence[str], limit: int) -> list[Hit]:
         hits = []
         for id in recordings:
-            places, vectors = self._rows(id)
+            try:
+                places, vectors = self._rows(id)
+            except RemovedError:
+                continue
             similarities = vectors @ vector
             for row in np.argsort(-similarities)[:limit]:
                 level, first, stop = places[row].tolist()
@@ -91,29 +93,33 @@ class Index:
         """Do `work` on an index that is up to date. If Chroma fails, rebuild it and try once more."""
         with self._chroma.lock, self._database.errors(), self._file_lock:
             try:
-                self._catch_up()
-                return work()
+                with self._chroma.using():
+                    self._catch_up()
+                    return work()
             except (TalktreeError, KeyboardInterrupt, SystemExit):
                 raise
             except BaseException:  # A panic in Chroma's Rust core is no Exception.
                 try:
-                    self._write(rebuild=True)
-                    return work()
+                    with self._chroma.using():
+                        self._write(rebuild=True)
+                        return work()
                 except TalktreeError:
                     raise
                 except Exception as error:
+                    reason = re.sub(r"//[^/\s]*@", "//", " ".join(str(error).split()))[:120]  # Less any password.
                     raise StorageError(
-                        f"The search index at {self._chroma.location} failed ({' '.join(str(error).split())[:120]}). "
-                        "Check the free space there and try again: it is rebuilt from the library."
-                    ) from error
+                        f"The search index failed ({reason}). "
+                        "Check its free space and try again: it is rebuilt from the library."
+                    ) from None
 
     def _catch_up(self) -> None:
         generation = self._database.fact("index")
-        reopened = generation != self._chroma.generation
-        if reopened:
+        if generation != self._chroma.generation:
             self._chroma.close()
-        if not generation.startswith(f"{self._place} "):  # It is new or has moved, or its writer died.
+        # The first holds if it is new or has moved, or its writer died.
+        if not generation.startswith(f"{self._chroma.place} ") or self._chroma.is_damaged():
             return self._write(rebuild=True)
+        reopened = self._chroma.generation is None
         if self._database.value("SELECT 1 FROM to_index"):
             self._write(rebuild=False)
         else:
@@ -140,21 +146,24 @@ class Index:
         )
 
     def _write(self, *, rebuild: bool) -> None:
-        self._chroma.check_reachable()  # A server that is down must not cost a rebuild.
+        with self._chroma.writing():
+            self._write_rows(rebuild=rebuild)
+
+    def _write_rows(self, *, rebuild: bool) -> None:
         with self._database.transaction():
             self._database.set_fact("index", _WRITING)
             tickets = self._database.run("SELECT ticket, recording, replaces FROM to_index ORDER BY ticket")
             entries = self._store.entries()
         if rebuild:
-            self._chroma.wipe(self._prefix)
+            self._chroma.wipe()
         for id, embedder in {(id, old) for _, id, old in tickets if old and not rebuild}:
             self._collection(embedder).delete(where={"recording": id})
         for id in entries if rebuild else {id for _, id, _ in tickets} & entries.keys():
             self._insert(id)
         if any(old for _, _, old in tickets):
-            for name in set(self._chroma.names(self._prefix)) - {self._name(e.embedder) for e in entries.values()}:
+            for name in set(self._chroma.names()) - {self._name(e.embedder) for e in entries.values()}:
                 self._chroma.drop(name)
-        generation = f"{self._place} {uuid.uuid4().hex}"
+        generation = f"{self._chroma.place} {uuid.uuid4().hex}"
         with self._database.transaction():
             self._database.run("DELETE FROM to_index WHERE ticket <= ?", tickets[-1][0] if tickets else 0)
             self._database.set_fact("index", generation)
@@ -176,7 +185,7 @@ class Index:
         return unpack_index_rows(*self._store.parts(id, "index places", "index vectors"))
 
     def _name(self, embedder: str) -> str:
-        return self._prefix + hashlib.sha256(embedder.encode()).hexdigest()[:12]
+        return hashlib.sha256(embedder.encode()).hexdigest()[:12]
 
     def _collection(self, embedder: str) -> Any:
         return self._chroma.collection(self._name(embedder))

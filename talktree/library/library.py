@@ -3,22 +3,26 @@
 import dataclasses
 import datetime
 import json
+import re
 import threading
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from cachetools import LRUCache
 
 from talktree.errors import NotFoundError
 from talktree.library import keywords, parts
-from talktree.library.database import Database
+from talktree.library.database import FILE_NAME, Database
+from talktree.library.erasing import Eraser
+from talktree.library.folders import is_own
 from talktree.library.index import Index
 from talktree.library.indexing import index_rows, store_index_rows
 from talktree.library.loaded import LoadedRecording
 from talktree.library.media import Media
-from talktree.library.store import RecordingRow, Store
+from talktree.library.store import RecordingRow, RemovedError, Store
 from talktree.models.embedder import embedder_name, load_embedder
-from talktree.results import Recording
+from talktree.results import Recording, Removal
 from talktree.settings import Settings
 from talktree.transcript.timeline import Span, Timeline
 from talktree.transcript.types import Transcript
@@ -26,6 +30,8 @@ from talktree.transcript.types import Transcript
 if TYPE_CHECKING:
     from talktree.models.embedder import Embedder
 
+Result = TypeVar("Result")
+_ID = re.compile(r"[0-9a-f]{12}\b")
 _CACHED_SENTENCES = 150_000  # About 200 hours, in 300 MB.
 
 
@@ -39,13 +45,15 @@ class Library:
         self.database = Database(settings.home)
         self.store = Store(self.database)
         self.index = Index(self.store, settings)
-        self.media = Media(self.database, settings.home)
+        self.media = Media(self.store, settings.home)
         self._loaded: LRUCache[str, LoadedRecording] = LRUCache(
             _CACHED_SENTENCES, lambda loaded: min(len(loaded.timeline), _CACHED_SENTENCES)
         )
         self._embedders: dict[str, Embedder] = {}
         self._cache_lock, self._embedding = threading.Lock(), threading.Lock()
-        self._erase_removed()
+        self._restored = self.database.fact("restored")
+        self.eraser = Eraser(self.store, self.media)
+        self.eraser.erase(wait=0)
 
     def ids(self) -> list[str]:
         return list(self.store.entries())
@@ -64,6 +72,8 @@ class Library:
         ]
         if len(matches) == 1:
             return entries[matches[0]]
+        if not matches and _ID.fullmatch(name):
+            raise RemovedError(name)
         if not matches:
             raise NotFoundError(f"No recording matches {name!r}. `talktree list` shows their ids and titles.")
         some = ", ".join(f"{entries[id].shown_title} ({id})" for id in matches[:5])
@@ -94,6 +104,10 @@ class Library:
             return cached
         with self.database.transaction("DEFERRED"):
             entry = self.store.entry(id)
+            if self._restored != (restored := self.database.fact("restored")):
+                with self._cache_lock:
+                    self._loaded.clear()
+                self._restored, cached = restored, None
             same = cached and _timeline_key(cached.entry) == _timeline_key(entry)
             timeline = cached.timeline if cached and same else self._timeline(entry)
             outline, digest, *rows = self.store.parts(id, "outline", "digest", "index places", "index vectors")
@@ -159,33 +173,43 @@ class Library:
         entries = self.store.entries()
         return list(entries.values()) if recordings is None else [entries[id] for id in recordings if id in entries]
 
-    def remove(self, id: str) -> None:
+    def despite_removals(self, work: Callable[[], Result]) -> Result:
+        """Do `work`, and again whenever a recording is removed from under it."""
+        gone = set()
+        while True:
+            try:
+                return work()
+            except RemovedError as error:
+                if error.id in gone and error.id not in self.store.entries():  # The work insists on it.
+                    raise
+                gone.add(error.id)
+
+    def remove(self, id: str) -> Removal:
         """Remove a recording, with the turns of conversations that drew on it."""
+        from talktree.library.conversations import erase_turns
+
         with self.store.changing(id):
             entry = self.store.entry(id)
-            self.database.run(
-                "DELETE FROM turns WHERE number IN (SELECT turn FROM turn_sources WHERE recording = ?)", id
-            )
+            turns = erase_turns(self.database, id)
+            self.database.run("DELETE FROM jobs WHERE done AND instr(state, ?)", id)
             self.database.run("DELETE FROM recordings WHERE id = ?", id)
             keywords.erase(self.database, entry.number)
             self.database.run("INSERT INTO to_index (recording, replaces) VALUES (?, ?)", id, entry.embedder)
-            self.database.run("INSERT OR IGNORE INTO to_erase VALUES (?)", id)
+            self.eraser.note(id)
         with self._cache_lock:
             self._loaded.pop(id, None)
-        self._erase_removed()
+        erased = self.eraser.erase()
         self.index.update()
+        return Removal(turns, erased)
 
-    def _erase_removed(self) -> None:
-        """Wipe what removed recordings leave behind. If this is interrupted, the next opening finishes it."""
-        if not (removed := self.database.run("SELECT recording FROM to_erase")):
-            return
-        with self.database.errors(), self.media.lock, self.database.transaction():
-            for id in {id for (id,) in removed} - self.store.entries().keys():
-                self.media.erase(id)
-            self.database.run("INSERT INTO keywords (keywords) VALUES ('optimize')")
-        self.database.run("PRAGMA wal_checkpoint(TRUNCATE)")
-        self.database.run_many("DELETE FROM to_erase WHERE recording = ?", removed)
+    def is_own_file(self, path: Path) -> bool:
+        """Whether a file or folder is part of the library itself."""
+        path, home = path.resolve(), self.settings.home
+        if path.parent == home:
+            return is_own(path) or path.name.startswith((FILE_NAME, "talktree-"))
+        return path.parent == self.media.folder and bool(_ID.match(path.name))
 
     def close(self) -> None:
+        self.eraser.close()
         self.index.close()
         self.database.close()

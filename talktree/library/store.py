@@ -14,6 +14,12 @@ _RECORDING = """number, id, title, date, collection, url, source, media, start, 
     written_title, synopsis, keywords, written_by, embedder, index_rows, revision, text_version"""
 
 
+class RemovedError(NotFoundError):
+    def __init__(self, id: str) -> None:
+        super().__init__("That recording is no longer in the library.")
+        self.id = id
+
+
 class RecordingRow(NamedTuple):
     """A row of the `recordings` table, with its speakers."""
 
@@ -77,7 +83,7 @@ class Store:
     def entry(self, id: str) -> RecordingRow:
         if entry := self.entries().get(id):
             return entry
-        raise NotFoundError(f"The recording {id} is no longer in the library. Add it again.")
+        raise RemovedError(id)
 
     @contextmanager
     def changing(self, id: str) -> Iterator[None]:
@@ -106,14 +112,19 @@ class Store:
         statement = f"UPDATE speakers SET {_assignments(columns)} WHERE recording = ? AND label = ?"
         self.database.run(statement, *columns.values(), id, label)
 
+    def collection_spelling(self, id: str, name: str) -> str:
+        """Collections that differ only in case are one, which keeps the spelling that its other recordings have."""
+        others = (entry.collection for entry in self.entries().values() if entry.collection and entry.id != id)
+        return next((other for other in others if other.casefold() == name.casefold()), name)
+
     def confirmed_names(self) -> list[str]:
         return [name for (name,) in self.database.run("SELECT DISTINCT given FROM speakers WHERE given <> ''")]
 
     def parts(self, id: str, *names: str) -> Sequence[bytes]:
         statement = "SELECT name, data FROM parts WHERE recording = ? AND name IN (SELECT value FROM json_each(?))"
         found = dict(self.database.run(statement, id, json.dumps(names)))
-        if not found:
-            self.entry(id)
+        if not found and not self.database.value("SELECT 1 FROM recordings WHERE id = ?", id):
+            raise RemovedError(id)
         return [found[name] for name in names]
 
     def set_parts(self, id: str, parts: Mapping[str, bytes]) -> None:

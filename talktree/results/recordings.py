@@ -48,3 +48,21 @@ class Added:
     recording: Recording | None
     known: bool = False
     error: str | None = None
+
+
+@dataclass(frozen=True)
+class Removal:
+    turns: int
+    """How many questions and answers, of all visitors, were erased with the recording."""
+    erased: bool
+    """False while another program is reading the library. Its words leave the disk as soon as that ends."""
+
+
+@dataclass(frozen=True)
+class Backup:
+    path: str
+    recordings: int
+    media: int
+    """How many recordings have their media in the backup."""
+    left_out: list[str]
+    """The paths of the media that isn't in it."""

@@ -29,6 +29,20 @@ COMMANDS: Commands = {
     ),
     "list": ("recordings.listing", "list the recordings", [option("--collection", help="only this one"), *JSON]),
     "update": ("recordings.update", "change a recording's details", [*ONE, *_DETAILS, *JSON]),
-    "remove": ("recordings.remove", "erase a recording; your own files stay", [*ONE, *JSON]),
+    "remove": (
+        "recordings.remove",
+        "erase a recording; your own files stay",
+        [*ONE, flag("--yes", "don't ask before answers that drew on it are erased too"), *JSON],
+    ),
+    "backup": (
+        "backups.backup",
+        "write the library and its media to one file; safe while the page runs",
+        [option("file", help="the ZIP file to write"), flag("--all-media", "also media that was added by path"), *JSON],
+    ),
+    "restore": (
+        "backups.restore",
+        "make the library what a backup holds; safe while the page runs",
+        [option("file", help="the backup"), flag("--replace", "even if the library has recordings"), *JSON],
+    ),
     "doctor": ("doctor.doctor", "check the set-up, and say how to mend it", JSON),
 }
