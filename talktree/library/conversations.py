@@ -118,7 +118,7 @@ class Conversations:
         turns = [(question, _STORED.validate_json(data)) for question, data in rows]
         memory = turns[-1][1].memory if turns else {}
         kept = [(question, stored) for question, stored in turns if last < 0 or stored.answer.text != _WHY]
-        return [Turn(question, self._renamed(stored), stored.steps) for question, stored in kept], memory
+        return [Turn(question, self._current(stored), stored.steps) for question, stored in kept], memory
 
     def delete(self, id: str) -> None:
         with self._database.transaction():
@@ -126,19 +126,24 @@ class Conversations:
             self._library.eraser.note()
         self._library.eraser.erase()
 
-    def _renamed(self, stored: _Stored) -> Answer:
-        """The answer with today's names. Where a name was spoken, it stays."""
+    def _current(self, stored: _Stored) -> Answer:
+        """The answer with today's lines, words and speakers in its quotes."""
+        answer, load = stored.answer, self._library.load
+        quotes = [load(quote.recording).current_quote(quote) for quote in answer.quotes]
+        moments = [load(moment.recording).current_moment(moment) for moment in answer.moments]
+        return replace(answer, text=self._renamed(stored), quotes=quotes, moments=moments)
+
+    def _renamed(self, stored: _Stored) -> str:
+        """The answer's text with today's names. Where a name was spoken, it stays."""
         answer = stored.answer
         entries = self._library.entries(list(stored.names))
         pairs = {pair for e in entries for pair in zip(stored.names[e.id], e.roster.shown, strict=False)}
         olds = [old for old, _ in pairs]
         if all(old == new for old, new in pairs):
-            return answer
+            return answer.text
         changed = {old: new for old, new in pairs if olds.count(old) == 1}
         labels = (re.escape(old) + (r"(?=:)" if is_name(old) else r"\b") for old in changed)
-        text = re.sub(rf"\b(?:{'|'.join(labels)})", lambda match: changed.get(match[0], match[0]), answer.text)
-        quotes = [replace(q, speaker=self._library.load(q.recording).speaker(q.lines[0])) for q in answer.quotes]
-        return replace(answer, text=text, quotes=quotes)
+        return re.sub(rf"\b(?:{'|'.join(labels)})", lambda match: changed.get(match[0], match[0]), answer.text)
 
 
 def _shown(turn: Turn, sources: Collection[str]) -> list[str]:

@@ -118,7 +118,7 @@ class Library:
 
     def _timeline(self, entry: RecordingRow) -> Timeline:
         sentences, vectors, postings = self.store.parts(entry.id, "sentences", "vectors", "postings")
-        return parts.unpack_timeline(sentences, vectors, postings, entry.language)
+        return parts.unpack_timeline(sentences, vectors, postings, entry.language, entry.roster.labels)
 
     def transcript(self, id: str) -> Transcript:
         """As it was read, but with today's names, title, date and URL."""
