@@ -1,4 +1,5 @@
-"""Read real exports and compare them with `DATA/transcripts/expected.json`, which is model-labelled.
+"""Read the real exports of `DATA/transcripts` and the invented files of `DATA/reported`,
+and compare them with their `expected.json`, which is model-labelled.
 
 uv run --group bench python -m benchmarks.transcripts DATA
 """
@@ -52,8 +53,21 @@ def differences(utterances, expected):
     yield from ((name, found) for name, found in times.items() if name in expected and not near(found, expected[name]))
 
 
-def main(data):
-    folder = data / "transcripts"
+def reported_differences(utterances, expected):
+    text = " ".join(utterance.text for utterance in utterances)
+    speakers = {utterance.speaker for utterance in utterances} - {None}
+    starts = [utterance.start for utterance in utterances if utterance.start is not None]
+    if speakers != set(expected["speakers"]):
+        yield "speakers", sorted(speakers)
+    if not all(part in text for part in expected["contains"]):
+        yield "contains", text
+    if any(part in said for part in expected["lacks"] for said in (text, *speakers)):
+        yield "lacks", text
+    times = {"first_start": min(starts, default=None), "last_start": max(starts, default=None)}
+    yield from ((name, found) for name, found in times.items() if not near(found, expected[name]))
+
+
+def check(folder, differences):
     expectations = json.loads((folder / "expected.json").read_bytes())
     matched, began = 0, time.process_time()
     for name, expected in expectations.items():
@@ -65,8 +79,9 @@ def main(data):
         matched += not faults
         for fault in faults:
             print(f"{name}: {fault}")
-    print(f"{matched} of {len(expectations)} files match, in {time.process_time() - began:.1f} s of CPU")
+    print(f"{folder.name}: {matched} of {len(expectations)} files match, in {time.process_time() - began:.1f} s of CPU")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    check(Path(sys.argv[1]) / "transcripts", differences)
+    check(Path(sys.argv[1]) / "reported", reported_differences)

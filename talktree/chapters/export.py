@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
@@ -11,9 +12,11 @@ from talktree.errors import InputError
 from talktree.results import Chapter, Point, Quote, Recording
 from talktree.transcript.clock import clock, stamp
 from talktree.transcript.links import moment_url
+from talktree.transcript.readers.tidy import one_line
 
 _YOUTUBE_CHAPTERS = 3
 _YOUTUBE_SECONDS = 10
+_MOST_NAMED = 3
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$]|^[-+=]|(?<=\d)[.)](?= |$)")
 
 
@@ -36,12 +39,12 @@ def _marks(recording: Recording, chapters: Sequence[Chapter]) -> list[_Mark]:
             starts[start] = chapter.title
     # A cue must end after it starts, even where the source gives the last one no end.
     ends = [*list(starts)[1:], max(round(max(recording.duration or 0, *times) * 1000), max(starts) + 1)]
-    return [_Mark(_one_line(starts[start]), start, end) for start, end in zip(starts, ends, strict=True)]
+    return [_Mark(one_line(starts[start]), start, end) for start, end in zip(starts, ends, strict=True)]
 
 
 def youtube(recording: Recording, chapters: Sequence[Chapter]) -> str:
     """Lines for a video's description. A chapter too short for YouTube joins its neighbour."""
-    long = [m for m in _marks(recording, chapters) if m.end // 1000 - m.start // 1000 >= _YOUTUBE_SECONDS]
+    long = [m for m in _marks(recording, chapters) if not _is_too_short(m)]
     if len(long) < _YOUTUBE_CHAPTERS:
         raise InputError(
             f"YouTube needs three chapters of 10 seconds or more, and these have {len(long)}. Ask for another count."
@@ -50,6 +53,22 @@ def youtube(recording: Recording, chapters: Sequence[Chapter]) -> str:
     # YouTube refuses angle brackets, and would read a time in a title as another chapter's start.
     titles = (re.sub(r"(?<=\d):(?=\d\d)", "∶", mark.title).replace("<", "‹").replace(">", "›") for mark in long)
     return "".join(f"{clock(start)} {title}\n" for start, title in zip(starts, titles, strict=True))
+
+
+def youtube_notice(recording: Recording, chapters: Sequence[Chapter]) -> str:
+    """What `youtube` leaves out of these chapters, for whoever asked for it. Empty if nothing."""
+    kept = Counter(mark.title for mark in _marks(recording, chapters) if not _is_too_short(mark))
+    left = list((Counter(one_line(chapter.title) for chapter in chapters) - kept).elements())
+    if not left:
+        return ""
+    named = ", ".join(f"“{title}”" for title in left[:_MOST_NAMED])
+    more = f" and {len(left) - _MOST_NAMED} more" if len(left) > _MOST_NAMED else ""
+    joined = "1 was joined to its neighbour" if len(left) == 1 else f"{len(left)} were joined to their neighbours"
+    return f"YouTube takes no chapter under {_YOUTUBE_SECONDS} seconds, so {joined}: {named}{more}."
+
+
+def _is_too_short(mark: _Mark) -> bool:
+    return mark.end // 1000 - mark.start // 1000 < _YOUTUBE_SECONDS
 
 
 def podcast(recording: Recording, chapters: Sequence[Chapter]) -> str:
@@ -72,7 +91,7 @@ def webvtt(recording: Recording, chapters: Sequence[Chapter]) -> str:
 
 def ffmetadata(recording: Recording, chapters: Sequence[Chapter]) -> str:
     def title(text: str) -> str:
-        return "title=" + re.sub(r"[=;#\\]", r"\\\g<0>", _one_line(text)) + "\n"
+        return "title=" + re.sub(r"[=;#\\]", r"\\\g<0>", one_line(text)) + "\n"
 
     return f";FFMETADATA1\n{title(recording.title)}" + "".join(
         f"\n[CHAPTER]\nTIMEBASE=1/1000\nSTART={mark.start}\nEND={mark.end}\n{title(mark.title)}"
@@ -121,8 +140,4 @@ def _moment(recording: Recording, start: float | None) -> str:
 
 def plain(text: str) -> str:
     """Text that Markdown shows as it is."""
-    return _MARKUP.sub(r"\\\g<0>", _one_line(text))
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.replace("\0", " ").split())
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))

@@ -2,53 +2,50 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from talktree.errors import InputError
+from talktree.transcript.captioning import captions_of
 from talktree.transcript.clock import clock, stamp
-from talktree.transcript.readers.captions import escape
+from talktree.transcript.readers.captions import WORD_JOINER, escape
 from talktree.transcript.readers.native import write_native
-from talktree.transcript.sentences import split_sentences
+from talktree.transcript.readers.tidy import one_line, tidy, without_controls
+from talktree.transcript.timing import shifted
 from talktree.transcript.types import Transcript
 
-_LONGEST_CUE = 30
-_SRT_MARKUP = re.compile(r"<(?=[/\w])|(?<=--)>|&(?=#?\w+;)|\{\\")
+# SRT has no escapes. A word joiner, which can't be seen, keeps a player from taking speech for markup.
+_SRT_MARKUP = re.compile(r"(?<=<)(?=/?[A-Za-z][^<>]*(?:>|$)|\d+:\d)|(?<=--)(?=>)|(?<=&)(?=#?\w+;)|(?<=\{)(?=\\)")
 
 
-def _line(text: str | None) -> str:
-    return " ".join((text or "").split())
+def write_transcript(transcript: Transcript, format: str, start: float = 0) -> str:
+    """Subtitles count from `start`, which is the time of day at which the recording begins if its times are such."""
+    return FORMATS[format](shifted(transcript, -start) if start and format in ("vtt", "srt") else transcript)
 
 
-def _cues(transcript: Transcript, mark: str) -> Iterator[tuple[str, str | None, str]]:
-    """The timing, speaker and text of each cue: the source's own if they make subtitles, and else sentences.
+def _cues(transcript: Transcript, mark: str, *, labelled: bool) -> Iterator[tuple[str, str | None, list[str]]]:
+    """The timing, speaker and lines of each cue.
 
     The speaker is empty where an unknown voice follows a known one, as readers would carry that name on.
     """
-    cues = [(u.start, u.end, u.speaker, u.text) for u in transcript.utterances]
-    if any(start is None or end is None or end - start > _LONGEST_CUE for start, end, _, _ in cues):
-        cues = [(s.start, s.end, s.speaker, s.text) for s in split_sentences(transcript) if not s.action]
     before = None
-    for start, end, speaker, text in cues:
-        if start is None or end is None:
-            raise InputError("This transcript has no times, which subtitles need. Export it as text or json.")
-        timing = f"{stamp(start, mark)} --> {stamp(max(end, start + 0.001), mark)}"
-        yield timing, _line(speaker) if speaker or before else None, _line(text)
+    for start, end, speaker, lines in captions_of(tidy(replace(transcript, actions=()), sort=False), labelled=labelled):
+        yield f"{stamp(start, mark)} --> {stamp(end, mark)}", speaker or ("" if before else None), lines
         before = speaker
 
 
 def _vtt(transcript: Transcript) -> str:
-    title = _line(transcript.title).replace("-->", "→")
+    title = one_line(transcript.title).replace("-->", "→")
     blocks = [f"WEBVTT - {title}" if title else "WEBVTT"]
-    for timing, speaker, text in _cues(transcript, "."):
+    for timing, speaker, lines in _cues(transcript, ".", labelled=False):
         voice = "" if speaker is None else f"<v {escape(speaker)}>" if speaker else "&gt;&gt; "
-        blocks.append(f"{timing}\n{voice}{escape(text)}{'</v>' if speaker else ''}")
+        blocks.append(f"{timing}\n{voice}" + "\n".join(map(escape, lines)) + ("</v>" if speaker else ""))
     return "\n\n".join(blocks) + "\n"
 
 
 def _srt(transcript: Transcript) -> str:
     blocks = []
-    for number, (timing, speaker, text) in enumerate(_cues(transcript, ","), 1):
+    for number, (timing, speaker, lines) in enumerate(_cues(transcript, ",", labelled=True), 1):
         label = "" if speaker is None else f"{speaker}: " if speaker else ">> "
-        blocks.append(f"{number}\n{timing}\n" + _SRT_MARKUP.sub(lambda match: escape(match[0]), label + text))
+        blocks.append(f"{number}\n{timing}\n" + _SRT_MARKUP.sub(WORD_JOINER, label + "\n".join(lines)))
     return "\n\n".join(blocks) + "\n"
 
 
@@ -56,9 +53,13 @@ def _text(transcript: Transcript) -> str:
     lines = []
     for utterance in transcript.utterances:
         time = "" if utterance.start is None else f"[{clock(utterance.start)}] "
-        speaker = f"{_line(utterance.speaker)}: " if utterance.speaker else ""
-        lines.append(f"{time}{speaker}{_line(utterance.text)}\n")
+        speaker = f"{one_line(utterance.speaker)}: " if utterance.speaker else ""
+        lines.append(f"{time}{speaker}{one_line(utterance.text)}\n")
     return "".join(lines)
 
 
-FORMATS: dict[str, Callable[[Transcript], str]] = {"vtt": _vtt, "srt": _srt, "text": _text, "json": write_native}
+def _json(transcript: Transcript) -> str:
+    return write_native(without_controls(transcript))
+
+
+FORMATS: dict[str, Callable[[Transcript], str]] = {"vtt": _vtt, "srt": _srt, "text": _text, "json": _json}

@@ -18,6 +18,8 @@ _END = re.compile(r"""(?<![.?!…؟।])[.?!…؟।]++["'”’»)\]]*+(?=\s|$)
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|Hon|Rt|St|Sr|Sra|Jr|vs|Nr|bzw|ca|approx|e\.g|i\.e|z\.\s?B)|(?<![\w'’])(?!I$)[A-Z])$"
 )
+_LIST_ENDS = ("etc", "usw", " et al", "a.m", "p.m", " Inc", " Ltd")
+"""Abbreviations that end a sentence as often as not."""
 _CLAUSE_OPENERS = {"and", "but", "so", "because", "okay", "now", "then", "well", "if", "when", "which", "alright"}
 
 
@@ -55,7 +57,7 @@ class _Run:
         texts = [" ".join(utterance.text.split()) for utterance in utterances]
         self.text = " ".join(texts)
         self.cue_starts = list(accumulate((len(text) + 1 for text in texts), initial=0))
-        self.anchors = [_anchors(utterance, text) for utterance, text in zip(utterances, texts, strict=True)]
+        self.anchors = [anchors(utterance, text) for utterance, text in zip(utterances, texts, strict=True)]
 
     def sentences(self) -> Iterator[Sentence]:
         pieces: list[tuple[int, int, int]] = []
@@ -70,8 +72,9 @@ class _Run:
     def _ends(self) -> Iterator[int]:
         for match in _END.finditer(self.text):
             at = match.start()
-            trails_off = match[0] in ("...", "…") and self.text[match.end() + 1 : match.end() + 2].islower()
-            if not trails_off and not (match[0] == "." and _ABBREVIATION.search(self.text, max(0, at - 8), at)):
+            may_go_on = match[0] in ("...", "…") or (match[0] == "." and self.text.endswith(_LIST_ENDS, 0, at))
+            goes_on = may_go_on and self.text[match.end() + 1 : match.end() + 2].islower()
+            if not goes_on and not (match[0] == "." and _ABBREVIATION.search(self.text, max(0, at - 8), at)):
                 yield match.end()
         yield len(self.text)
 
@@ -136,7 +139,7 @@ def place_words(text: str, words: Sequence[Word]) -> Iterator[int | None]:
         yield found if found >= 0 else None
 
 
-def _anchors(utterance: Utterance, text: str) -> tuple[list[int], list[float]]:
+def anchors(utterance: Utterance, text: str) -> tuple[list[int], list[float]]:
     """Places in `text` whose times are known. Times between them are interpolated."""
     known: list[tuple[int, float | None]] = [(0, utterance.start)]
     for word, place in zip(utterance.words, place_words(text, utterance.words), strict=True):

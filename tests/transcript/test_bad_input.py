@@ -32,7 +32,7 @@ def refusal(path, read=read_transcript):
         ("a.vtt", b"WEBVTT\n\n", "no speech"),
         ("a.txt", b" \n...\n", "no speech"),
         ("a.txt", random.Random(0).randbytes(2000), "isn't a transcript"),
-        ("a.pdf", b"%PDF-1.7\nsome text", "isn't a transcript"),
+        ("a.pdf", b"%PDF-1.7\nsome text", "PDF is damaged"),
         ("a.txt", b'{"name": "left-pad", "description": "Pads a string."}', "no transcript"),
         ("a.json", b'[{"author": "ana", "text": "Nice post!"}]', "no transcript"),
         ("a.json", b"[1, 2, 3]", "no transcript"),

@@ -49,7 +49,12 @@ SHAPES = {
     "aws, speakers apart": {
         "results": {
             "items": aws_items(WORDS),
-            "speaker_labels": {"segments": [{"items": aws_items([w], speaker_label="spk_")[:1]} for w in WORDS]},
+            "speaker_labels": {
+                "segments": [
+                    {"items": [{"start_time": str(a), "end_time": str(b), "speaker_label": f"spk_{who}"}]}
+                    for _, a, b, who in WORDS
+                ]
+            },
         }
     },
     "aws, channels": {

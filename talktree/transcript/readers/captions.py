@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from talktree.transcript.readers.labels import carry_speakers, looks_named, speakers_among, split_label
+from talktree.transcript.readers.notices import is_credit
+from talktree.transcript.readers.tidy import spaced, unescape
 from talktree.transcript.readers.times import STAMP, seconds
 from talktree.transcript.types import Utterance, Word
 
@@ -17,8 +19,11 @@ _MARKUP = re.compile(
     re.I,
 )
 _BREAK = re.compile(r"<br ?/?>|\\N(?![a-z])", re.I)
-_ENTITY = re.compile(r"&#?\w{1,10};")
-_CHANGE = re.compile(r"(?:^|(?<=[.?!\]\"”] ))(?:>|&gt;){2,3} ?")
+_CHEVRONS = r"(?:[-–] ?)?(?:>|&gt;){2,3} ?"
+_CHANGE = re.compile(rf"(?:^|(?<=[.?!\]\"”] )){_CHEVRONS}")
+_ANY_CHANGE = re.compile(rf"(?<!\S){_CHEVRONS}")
+_LONGEST_GAP = 1.0
+WORD_JOINER = "\u2060"
 
 
 @dataclass(slots=True)
@@ -32,7 +37,10 @@ class Cue:
 
 
 def utterances_of(cues: Sequence[Cue]) -> list[Utterance]:
-    cues = [part for cue in _unrolled(cues) for part in _by_voice(cue)]
+    cues = [replace(cue, lines=lines) for cue in cues if (lines := [x for x in cue.lines if _is_speech(x)])]
+    # Within a sentence, ">>" is a change of speaker only in captions that use it at the start of a line too.
+    change = _ANY_CHANGE if any(_ANY_CHANGE.match(cue.lines[0]) for cue in cues) else _CHANGE
+    cues = [part for cue in _unrolled(_shown_once(cues)) for part in _by_voice(cue, change)]
     if not any(cue.speaker for cue in cues):
         cues = _by_name_line(cues) or _by_label(cues)
     utterances = (_utterance(cue) for cue in cues)
@@ -44,19 +52,47 @@ def escape(text: str) -> str:
     return html.escape(text, quote=False).replace("{\\", "&#123;\\")
 
 
-def _unescape(text: str) -> str:
-    return _ENTITY.sub(lambda match: html.unescape(match[0]), text)
-
-
 def _plain(line: str) -> str:
     if "<" in line or "{" in line:
         line = _MARKUP.sub("", _TIME_TAG.sub("", line))
-    return " ".join((_unescape(line) if "&" in line else line).split())
+    return " ".join(unescape(line).replace(WORD_JOINER, "").split())
 
 
-def _unrolled(cues: Sequence[Cue]) -> list[Cue]:
+def _is_speech(line: str) -> bool:
+    return bool(line.strip()) and not is_credit(line)
+
+
+def _shown_once(cues: list[Cue]) -> list[Cue]:
+    """Karaoke shows a line again for each word that it lights up, and live captions for each word that they add."""
+    shown = [_plain(" ".join(cue.lines)) for cue in cues]
+    again = [False] + [
+        bool(before) and after.startswith(before) and _goes_on(one, other)
+        for (before, one), (after, other) in pairwise(zip(shown, cues, strict=True))
+    ]
+    grows = [repeats and shown[number] != shown[number - 1] for number, repeats in enumerate(again)]
+    live = sum(grows) >= max(3, 0.5 * len(cues))
+    kept: list[Cue] = []
+    for number, cue in enumerate(cues):
+        if again[number] and (live or (not grows[number] and _lights_up(cues[number - 1], cue))):
+            kept[-1] = replace(cue, start=kept[-1].start)
+        else:
+            kept.append(cue)
+    return kept
+
+
+def _lights_up(one: Cue, other: Cue) -> bool:
+    """Whether the same words differ in their styles. YouTube's rolling captions differ in their word times."""
+    return one.lines != other.lines and not any(_TIME_TAG.search(line) for line in one.lines)
+
+
+def _goes_on(one: Cue, other: Cue) -> bool:
+    """Whether `other` follows at once, in the same voice and on the same lines."""
+    first, second = ((cue.speaker, _VOICE.findall(cue.lines[0]), len(cue.lines)) for cue in (one, other))
+    return first == second and other.start is not None and (one.end is None or other.start - one.end <= _LONGEST_GAP)
+
+
+def _unrolled(cues: list[Cue]) -> list[Cue]:
     """Rolling captions show each line again above the next. Keep its first showing."""
-    cues = [replace(cue, lines=lines) for cue in cues if (lines := [x for x in cue.lines if x.strip()])]
     shown = [[text for line in cue.lines if (text := _plain(line))] for cue in cues]
     repeats = [0] + [_overlap(before, after) for before, after in pairwise(shown)]
     if sum(0 < count < len(lines) for count, lines in zip(repeats, shown, strict=False)) < 0.2 * len(cues):
@@ -76,14 +112,14 @@ def _overlap(before: list[str], after: list[str]) -> int:
     )
 
 
-def _by_voice(cue: Cue) -> Iterator[Cue]:
+def _by_voice(cue: Cue, change: re.Pattern[str]) -> Iterator[Cue]:
     """A cue's parts between voice tags and `>>` marks."""
     pieces = _VOICE.split(_BREAK.sub("\n", "\n".join(cue.lines)))
     voices = [cue.speaker, *(_plain(name or "") for name in pieces[1::2])]
     for voice, piece in zip(voices, pieces[::2], strict=True):
         part = Cue(cue.start, cue.end, [], voice)
         for line in _MARKUP.sub("", piece).split("\n"):
-            for number, said in enumerate(_CHANGE.split(line.strip())):
+            for number, said in enumerate(change.split(line.strip())):
                 if number and part.lines:
                     yield part
                 if number:
@@ -112,7 +148,7 @@ def _by_name_line(cues: Sequence[Cue]) -> list[Cue] | None:
 
 
 def _by_label(cues: list[Cue]) -> list[Cue]:
-    openings = [split_label(_unescape(cue.lines[0]) if cue.lines else "") for cue in cues]
+    openings = [split_label(unescape(cue.lines[0]) if cue.lines else "") for cue in cues]
     speakers = speakers_among([label for label, _ in openings])
     # Television sets "MAN:" above a voice that is off screen, and doesn't mark where that voice stops.
     off_screen = sum(label.isupper() and not rest and "SPEAKER" not in label for label, rest in openings if label)
@@ -122,7 +158,7 @@ def _by_label(cues: list[Cue]) -> list[Cue]:
     for cue in cues:
         parts.append(Cue(cue.start, cue.end, [], cue.speaker))
         for line in cue.lines:
-            label, rest = split_label(_unescape(line))
+            label, rest = split_label(unescape(line))
             if label in speakers or (label and line[0] == "-" and looks_named(label)):
                 if parts[-1].lines:
                     parts.append(Cue(cue.start, cue.end, []))
@@ -140,4 +176,5 @@ def _utterance(cue: Cue) -> Utterance:
         words = tuple(
             Word(text, *span) for piece, span in zip(pieces[::2], times, strict=True) if (text := _plain(piece))
         )
+        marked = spaced(pieces[::2])
     return Utterance(cue.speaker, _plain(marked), cue.start, cue.end, words)

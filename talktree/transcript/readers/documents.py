@@ -7,21 +7,14 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise, takewhile
 
 from talktree.transcript.readers.headers import describe, field_of, split_front_matter
-from talktree.transcript.readers.labels import could_name, looks_named, speakers_among, split_label
+from talktree.transcript.readers.inline import split_at_labels, split_at_times
+from talktree.transcript.readers.labels import could_name, is_numbered, looks_named, speakers_among, split_label
 from talktree.transcript.readers.lines import Line, parse_line
-from talktree.transcript.readers.times import STAMP, seconds
+from talktree.transcript.readers.notices import ENDED, NOTES_HEADING, TRANSCRIPT_HEADING, is_notice, without_markers
+from talktree.transcript.readers.times import seconds
 from talktree.transcript.types import Transcript, Utterance
 from talktree.transcript.words import count_words
 
-_ENDED = re.compile(rf"(?:Meeting|Transcription) ended after ({STAMP})")
-_NOT_SPEECH = re.compile(
-    rf"{_ENDED.pattern}.{{0,4}}|This (?:editable )?transcript was (?:computer )?generated.*"
-    r"|Transcribed by (?:https?://)?\S+"
-    r"|[^:]{1,80} (?:started|stopped) transcription|[^:]{1,60} (?:joined|left) the meeting"
-    r"|AI-generated content may be incorrect\.?"
-    r"|[-*_=]{3,}|```\w*|!\[.*\]\(.*\)|<!--.*-->|Page \d+(?: of \d+)?|\[?(?i:end of (?:transcript|recording))\]?"
-)
-_TRANSCRIPT_HEADING = re.compile(r"(?i)\W*(?:full |meeting )?transcript(?:ion)?:?")
 _SENTENCE_END = re.compile(r"""[.?!…。？！]["'”’)]?$""")
 
 
@@ -35,19 +28,37 @@ class _Turn:
 
 def read_document(text: str) -> Transcript:
     header, text = split_front_matter(text)
-    lines = [parse_line(raw) for raw in text.split("\n") if not _NOT_SPEECH.fullmatch(raw.strip().strip("*") or raw)]
+    lines = [parse_line(without_markers(raw)) for raw in text.split("\n") if not is_notice(raw)]
+    notes, lines = _split_notes(lines)
     filled = _resolve([line for line in lines if line.whole])
     first = next((n for n, line in enumerate(filled) if _opens_turn(line)), None)
     if first is None:
-        return _prose(lines, header)
+        return _prose(lines, header + notes)
     before, opening = _split_header(filled[:first])
-    turns = [turn for turn in _turns(opening + filled[first:]) if turn.said]
+    turns = [turn for turn in _turns(opening + _without_closing_notes(filled[first:])) if turn.said]
     if turns and turns[0].start is None and not opening and any(_is_time(line) for line in filled):
         turns[0].start = 0.0  # Meet marks every five minutes but the first.
-    if turns and (ended := _ENDED.search(text[-1000:])):
+    if turns and (ended := ENDED.search(text[-1000:])):
         turns[-1].end = seconds(ended[1])
-    utterances = tuple(Utterance(turn.speaker, " ".join(turn.said), turn.start, turn.end) for turn in turns)
-    return replace(describe(header + before), utterances=utterances)
+    utterances = [Utterance(turn.speaker, " ".join(turn.said), turn.start, turn.end) for turn in turns]
+    return replace(describe(header + notes + before), utterances=split_at_times(split_at_labels(utterances)))
+
+
+def _split_notes(lines: list[Line]) -> tuple[list[str], list[Line]]:
+    """The notes above a heading such as "Transcript", and the lines from there on."""
+    at = next((n for n, line in enumerate(lines) if TRANSCRIPT_HEADING.fullmatch(line.whole)), 0)
+    above, below = lines[:at], lines[at:]
+    if not any(NOTES_HEADING.fullmatch(line.whole) for line in above) or sum(map(_opens_turn, below)) < 2:
+        return [], lines
+    return [line.whole for line in above if line.whole], below
+
+
+def _without_closing_notes(lines: list[Line]) -> list[Line]:
+    """Notes follow the talk if their heading comes after its last time, or after its last speaker if it has none."""
+    timed = sum(line.start is not None for line in lines) > sum(line.label is not None for line in lines) / 2
+    last = max(n for n, line in enumerate(lines) if (line.start is not None if timed else line.label))
+    said = next((n for n in range(last, len(lines)) if lines[n].text), last)
+    return lines[: next((n for n in range(said + 1, len(lines)) if NOTES_HEADING.fullmatch(lines[n].whole)), None)]
 
 
 def _opens_turn(line: Line) -> bool:
@@ -131,6 +142,15 @@ def _with_name_lines(lines: list[Line]) -> list[Line]:
         recurring = alone
     else:
         recurring = set()
+    # Above lines that each have their time and their speech, a name is neither, however long the turns are.
+    above = [
+        name
+        for line, after in pairwise(lines)
+        if (name := bare(line)) in alone and name and line.start is None and not line.heading
+        if after.start is not None and after.text and after.label is None
+    ]
+    if len(set(above)) < len(above) or any(map(is_numbered, above)):
+        known |= set(above[above.index(next(n for n in above if counts[n] > 1 or is_numbered(n))) :])
     found: list[Line] = []
     for before, line, after in zip([None, *lines], lines, [*lines[1:], None], strict=False):
         name = bare(line)
@@ -146,7 +166,9 @@ def _with_name_lines(lines: list[Line]) -> list[Line]:
 
 def _split_header(lines: Sequence[Line]) -> tuple[list[str], list[Line]]:
     """What comes before the first turn: the lines that are about the recording, and any that are speech."""
-    stop = max((n + 1 for n, line in enumerate(lines) if _TRANSCRIPT_HEADING.fullmatch(line.whole)), default=0)
+    stop = max((n + 1 for n, line in enumerate(lines) if TRANSCRIPT_HEADING.fullmatch(line.whole)), default=0)
+    if any(NOTES_HEADING.fullmatch(line.whole) for line in lines[stop:]):
+        stop = len(lines)
     for number, line in enumerate(lines[stop:], stop):
         spoken = _SENTENCE_END.search(line.whole) or (count_words(line.whole) > 25 and line.whole.count(",") < 5)
         if spoken and not line.heading and not field_of(line.whole):
@@ -176,4 +198,4 @@ def _prose(lines: Sequence[Line], header: list[str]) -> Transcript:
     paragraphs = [list(group) for filled, group in groupby(spoken, bool) if filled]
     texts = paragraphs[0] if len(paragraphs) == 1 else [" ".join(paragraph) for paragraph in paragraphs]
     described = describe(header + [line.whole for line in about if line.whole])
-    return replace(described, utterances=tuple(Utterance(None, text) for text in texts))
+    return replace(described, utterances=split_at_times([Utterance(None, text) for text in texts]))

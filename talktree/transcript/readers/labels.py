@@ -47,6 +47,11 @@ def _name_words(label: str) -> list[str]:
     return (_ASIDE.sub("", label) or label).replace(",", " ").split()
 
 
+def is_numbered(label: str) -> bool:
+    """Whether `label` is one that tools give to a voice, such as "SPEAKER_01"."""
+    return _NUMBERED.fullmatch(label) is not None
+
+
 def could_name(label: str) -> bool:
     """Whether someone could go by `label` in a meeting, where people type their own names."""
     words = _name_words(label)

@@ -3,18 +3,18 @@
 import re
 from typing import NamedTuple
 
-from talktree.transcript.readers.labels import could_name, split_label
+from talktree.transcript.readers.labels import could_name, looks_named, split_label
 from talktree.transcript.readers.times import SPELLED, STAMP, seconds
 from talktree.transcript.titles import date_in
 
 _POINT = rf"(?:{STAMP}|\d+\.\d+s)"
 # Teams' panel gives a time twice, as in "22 minutes 42 seconds22:42".
 _TIME = rf"(?:(?P<stamp>{_POINT})(?: ?(?:--?>|[-–]) ?(?P<until>{_POINT}))?|(?P<spelled>{SPELLED})(?:{STAMP})?)"
-_LEADING = re.compile(rf"(?P<open>[\[(])?{_TIME}(?(open)[\])]:?|(?=\s|$))(?:\s+[-–—|]\s)?\s*")
+_LEADING = re.compile(rf"@?(?P<open>[\[(])?{_TIME}(?(open)[\])]:?|(?=\s|$))(?:\s+[-–—|]\s)?\s*")
 _NAME = r"(?P<name>\S.{0,80}?)"
 _AFTER_NAME = [
     re.compile(rf"{_NAME}(?P<gap>:?\s*)[\[(]{_TIME}[\])]:?\s*"),
-    re.compile(rf"{_NAME}(?P<gap>:\s+|\s+[-–—|•]\s+|\s+){_TIME}(?::\s+|:?$)"),
+    re.compile(rf"{_NAME}(?P<gap>:\s+|\s+[-–—|•·]\s+|\s+@\s?|\s+){_TIME}(?::\s+|:?$)"),
 ]
 _HAS_TIME = re.compile(r"\d:\d|\.\d+s|\d (?:hour|minute|second)")
 _EMPHASIS = re.compile(r"\*\*|(?<!\w)__|__(?!\w)|</?(?:b|strong|em|i)>|^(?:>(?!>)|[-*•]) +")
@@ -58,11 +58,17 @@ def _parts(line: str) -> Line:
                 and could_name(name := re.sub(r"^\[([^\]]*)\]$", r"\1", time["name"]))
                 and ": " not in name
                 and not date_in(name)
+                and not _is_speech(name, line[time.end() :])
             ):
                 marked = time["gap"] != " " or time["name"] != name or form is _AFTER_NAME[0]
                 return Line(line, line[time.end() :], name, *_times(time), marked=marked, unlabelled=line)
     label, text = split_label(line)
     return Line(line, text, label, unlabelled=line)
+
+
+def _is_speech(name: str, rest: str) -> bool:
+    """Whether what stands before a time is a sentence or the start of one."""
+    return not looks_named(name) and (name.endswith((".", ",", "…")) or (bool(rest) and len(name.split()) > 2))
 
 
 def _times(match: re.Match[str]) -> tuple[float | None, float | None]:

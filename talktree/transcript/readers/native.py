@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from talktree.errors import InputError
 from talktree.transcript.links import check_url
+from talktree.transcript.readers.tidy import without_controls
 from talktree.transcript.types import Transcript
 
 VERSION = 1
@@ -41,4 +42,4 @@ def read_native(data: dict[str, Any]) -> Transcript:
         raise InputError("Correct its times: each is a number of seconds from 0.")
     if transcript.url is not None:
         check_url(transcript.url)
-    return transcript
+    return without_controls(transcript)

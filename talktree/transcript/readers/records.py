@@ -1,95 +1,78 @@
-"""Rows with named fields, from JSON or a table, whatever a tool calls its text, times and speaker."""
+"""Rows with named fields, from JSON or a table, as utterances."""
 
+import math
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from statistics import median
-from typing import Any, NamedTuple
 
 from talktree.transcript.readers.captions import Cue, utterances_of
+from talktree.transcript.readers.fields import RANGE, Fields, Record, per_second, words_of
 from talktree.transcript.readers.labels import carry_speakers
-from talktree.transcript.readers.times import STAMP, seconds
+from talktree.transcript.readers.tidy import unescape
+from talktree.transcript.readers.times import seconds
 from talktree.transcript.types import Utterance, Word
 from talktree.transcript.words import CJK, count_words
 
-Record = Mapping[str, Any]
-# Where a record has several of a field's names, the first wins.
-_NAMES = {
-    "text": "punctuatedword text body content transcript transcription sentence utterance subtitle caption dialogue "
-    "dialog speech statement message word value quote line",
-    "start": "start starttime startoffset begin begintime beginoffset tstart from timecodein in ts timestamp timecode "
-    "time offset",
-    "end": "end endtime endoffset endts stop stoptime finish timecodeout out to",
-    "duration": "duration dur",
-    "speaker": "speakername voice speaker speakerlabel speakerid speakertag spk participant participantrole "
-    "participantid who person character actor name author role channel",
-}
-_UNIT = re.compile(r"(?<=..)(?:in)?(ms|millis|milliseconds|sec|secs|seconds)$")
-_RANGE = re.compile(rf"\[?({STAMP}) ?(?:-->|[-–]) ?({STAMP})\]?")
+__all__ = ["Record", "are_words", "as_turns", "join_words", "nest_words", "read_records", "read_rows"]
+
 _JOINS_LEFT = re.compile(rf"[,.?!;:%)\]…，。？！、；：]+$|[{CJK}]")
 _ENDS_CJK = re.compile(rf"[{CJK}，。？！、；：]$")
+_MODEL_TOKEN = re.compile(r"\[_[A-Z]+_\d*\]|<\|[\w.]+\|>|\[SPEAKER_TURN\]|<(?:eos|sil|unk)>")
 _PAUSE, _LONG_TURN = 1.5, 40
-
-
-class Fields(NamedTuple):
-    """The keys under which some records hold each field."""
-
-    text: str | None
-    start: str | None
-    end: str | None
-    duration: str | None
-    speaker: str | None
-
-    @classmethod
-    def among(cls, keys: Iterable[str]) -> "Fields":
-        known = {_UNIT.sub("", _letters(key)): key for key in reversed(list(keys))}
-        return cls(*(next((known[n] for n in names.split() if n in known), None) for names in _NAMES.values()))
-
-    @classmethod
-    def of(cls, records: Iterable[Record]) -> "Fields":
-        filled = (key for record in records for key, value in record.items() if value not in (None, ""))
-        return cls.among(dict.fromkeys(filled))
-
-
-def _letters(key: str) -> str:
-    return re.sub(r"\((?:s|h+:m+.*)\)|[\W_]", "", key.lower())
-
-
-def _scale(key: str | None) -> float:
-    unit = _UNIT.search(_letters(key or ""))
-    return 1000 if unit and unit[1].startswith("m") else 1
-
-
-def read_rows(records: Sequence[Record], fields: Fields) -> list[Utterance]:
-    """One utterance for each record, with the words that it times."""
-    nested = [word for record in records for word in _nested(record)]
-    inner = Fields.of(nested)
-    scales = [_scale(key) for key in (fields.start, fields.end, fields.duration)]
-    inner_scales = [_scale(key) for key in (inner.start, inner.end, inner.duration)]
-    rows = []
-    for record in records:
-        words = [_row(word, inner, inner_scales) for word in _nested(record)] if inner.text else []
-        row = _row(record, fields, scales)
-        if row.speaker is None and any(word.speaker for word in words):
-            rows += join_words(words)
-        else:
-            rows.append(_with_words(row, words))
-    return _from_milliseconds(rows) if scales[0] == 1 else rows
+_USUAL_PACE = 0.4
+_SAMPLE = 1000
+_SINCE_1970 = 1e8
+"""Later times are dates, and count from the first of them."""
 
 
 def read_records(records: Sequence[Record], fields: Fields) -> list[Utterance]:
-    """Records of words become turns, and records without speakers are searched for labels as captions are."""
-    rows = [row for row in read_rows(records, fields) if row.text]
-    if (
-        len(rows) > 1
-        and fields.start
-        and sum(" " not in row.text and count_words(row.text) < 3 for row in rows) > 0.95 * len(rows)
-    ):
+    return as_turns(read_rows(records, fields))
+
+
+def read_rows(
+    records: Sequence[Record], fields: Fields, speaker_at: Callable[[Utterance], str | None] | None = None
+) -> list[Utterance]:
+    """One utterance for each record, with the words that it times under the key "words".
+
+    `speaker_at` tells who spoke at some time, and is asked if the records don't.
+    """
+    inner = Fields.of([word for record in records for word in words_of(record)])
+    rows = [_row(record, fields) for record in records]
+    words = [[_row(word, inner) for word in words_of(record) if inner.text] for record in records]
+    sample = [_with_words(row, own) for row, own in zip(rows[:_SAMPLE], words, strict=False)]
+    unit = 1 if per_second(fields.start or inner.start) else _unit(sample)
+    first = min((said.start for said in sample if said.start is not None), default=0) / unit
+    origin = first if first > _SINCE_1970 else 0
+    if unit != 1 or origin:
+        rows, words = _retimed(rows, unit, origin), [_retimed(own, unit, origin) for own in words]
+    if speaker_at and not any(said.speaker for said in chain(rows, *words)):
+        rows = [row if own else replace(row, speaker=speaker_at(row)) for row, own in zip(rows, words, strict=True)]
+        words = [[replace(word, speaker=speaker_at(word)) for word in own] for own in words]
+    found = []
+    for row, own in zip(rows, words, strict=True):
+        if row.speaker is None and own and (any(w.speaker for w in own) or (len(rows) == 1 and row.start is None)):
+            found += join_words(own)
+        else:
+            found.append(_with_words(row, own))
+    return found
+
+
+def as_turns(rows: Sequence[Utterance]) -> list[Utterance]:
+    """Rows of one word become turns, and rows without speakers are searched for labels as captions are."""
+    rows = [row for row in rows if row.text]
+    if len(rows) > 1 and any(row.start is not None for row in rows) and are_words(row.text for row in rows):
         return join_words(rows)
     if any(row.speaker or row.words for row in rows):
-        return carry_speakers(rows)
+        return carry_speakers([replace(row, text=unescape(row.text)) if "&" in row.text else row for row in rows])
     return utterances_of([Cue(row.start, row.end, row.text.split("\n")) for row in rows])
+
+
+def are_words(texts: Iterable[str]) -> bool:
+    single = [" " not in text.strip() and count_words(text) < 3 for text in texts]
+    return sum(single) > 0.95 * len(single)
 
 
 def nest_words(segments: Sequence[Record], words: Sequence[Record]) -> list[Record]:
@@ -101,29 +84,24 @@ def nest_words(segments: Sequence[Record], words: Sequence[Record]) -> list[Reco
     return [{**segment, "words": segment.get("words") or own} for segment, own in zip(segments, within, strict=True)]
 
 
-def _nested(record: Record) -> list[Record]:
-    words = record.get("words") or record.get("Items") or record.get("elements")
-    return [word for word in words if isinstance(word, dict)] if isinstance(words, list) else []
-
-
-def _row(record: Record, fields: Fields, scales: Sequence[float]) -> Utterance:
+def _row(record: Record, fields: Fields) -> Utterance:
     text, start, end, duration, speaker = (record.get(key) if key is not None else None for key in fields)
     if isinstance(start, list):
         start, end = start
-    elif isinstance(start, str) and (both := _RANGE.fullmatch(start.strip())):
+    elif isinstance(start, str) and (both := RANGE.fullmatch(start.strip())):
         start, end = both.groups()
-    start, end, duration = (_time(value, scale) for value, scale in zip((start, end, duration), scales, strict=True))
-    if end is None and start is not None and duration is not None:
+    start, end = _time(start, fields.start), _time(end, fields.end)
+    if end is None and start is not None and (duration := _time(duration, fields.duration)) is not None:
         end = round(start + duration, 3)
-    if isinstance(speaker, dict):
-        speaker = speaker.get("name", speaker.get("id"))
-    label = "" if speaker is None else " ".join(str(speaker).split()).removesuffix(":")
-    return Utterance(label or None, str(text).strip() if isinstance(text, str | int | float) else "", start, end)
+    label = "" if speaker is None else " ".join(unescape(str(speaker)).split()).removesuffix(":")
+    said = _MODEL_TOKEN.sub("", str(text)).strip() if isinstance(text, str | int | float) else ""
+    return Utterance(label or None, said, start, end)
 
 
-def _time(value: object, scale: float) -> float | None:
+def _time(value: object, key: str | None) -> float | None:
     time = seconds(value)
-    return None if time is None else round(time / scale, 3)
+    stamp = isinstance(value, str) and ":" in value
+    return None if time is None else round(time / (1 if stamp else per_second(key) or 1), 3)
 
 
 def _with_words(row: Utterance, words: Sequence[Utterance]) -> Utterance:
@@ -134,27 +112,27 @@ def _with_words(row: Utterance, words: Sequence[Utterance]) -> Utterance:
     return Utterance(row.speaker, row.text or whole.text, start, end, whole.words)
 
 
-def _from_milliseconds(rows: list[Utterance]) -> list[Utterance]:
-    """Whole numbers are milliseconds if, as seconds, each word would take a quarter of a minute."""
-    if any(time % 1 for row in rows for time in (row.start, row.end) if time):
-        return rows
-    ends = [row.end or after.start for row, after in zip(rows, [*rows[1:], *rows[-1:]], strict=True)]
+def _unit(rows: Sequence[Utterance]) -> float:
+    """How many of the rows' units make a second: the number at which people talk at their usual pace."""
+    spoken = [row for row in rows if row.start is not None and row.text]
+    ends = [row.end or after.start for row, after in zip(spoken, [*spoken[1:], *spoken[-1:]], strict=True)]
     paces = [
         (end - row.start) / (count_words(row.text) or 1)
-        for row, end in zip(rows[:500], ends, strict=False)
+        for row, end in zip(spoken, ends, strict=True)
         if row.start is not None and end is not None and end > row.start
     ]
-    if not paces or median(paces) < 15:
-        return rows
-    return [
-        replace(
-            row,
-            start=_time(row.start, 1000),
-            end=_time(row.end, 1000),
-            words=tuple(Word(word.text, _time(word.start, 1000), _time(word.end, 1000)) for word in row.words),
-        )
-        for row in rows
-    ]
+    whole = not any(time % 1 for row in spoken for time in (row.start, row.end) if time)
+    if not paces or (pace := median(paces)) < (15 if whole else 150):
+        return 1
+    # Hundredths are rare, so they are chosen only where thousandths would be faster than anyone talks.
+    return 100 if pace < 60 else min((1e3, 1e6, 1e7, 1e9), key=lambda unit: abs(math.log(pace / unit / _USUAL_PACE)))
+
+
+def _retimed(rows: Sequence[Utterance], unit: float, origin: float) -> list[Utterance]:
+    def changed(time: float | None) -> float | None:
+        return None if time is None else max(0, round(time / unit - origin, 3))
+
+    return [replace(row, start=changed(row.start), end=changed(row.end)) for row in rows]
 
 
 def join_words(words: Iterable[Utterance]) -> list[Utterance]:

@@ -1,89 +1,103 @@
-"""CSV and TSV, and the tables of Markdown and Word."""
+"""CSV and TSV, spreadsheets, and the tables of documents."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
-from statistics import mean
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from talktree.errors import InputError
-from talktree.transcript.readers.labels import could_name
-from talktree.transcript.readers.records import Fields, read_records
-from talktree.transcript.readers.times import STAMP, seconds
+from talktree.transcript.readers.fields import Fields, named_fields
+from talktree.transcript.readers.records import read_records
 from talktree.transcript.types import Transcript
 from talktree.transcript.words import count_words
 
+NO_COLUMN = "No column in it holds speech. Head that column 'text', and any others 'speaker' and 'start'."
 _SEPARATORS = "\t,;|"
-_TIME = re.compile(rf"\[?{STAMP}\]?|\d+(?:[.,]\d+)?")
 _RULE = re.compile(r":?-*:?")
 _TOP = 30
+_MOST_TITLE_ROWS = 6
+
+Row = list[str]
 
 
 def read_table(text: str, *, surely: bool) -> Transcript | None:
-    """None if `text` is no table. Unless it `surely` is one, a table with no header needs tabs and times."""
+    """None if `text` is no table. Unless it `surely` is one, a table with no known header needs tabs or bars."""
     tops = {separator: list(islice(_rows(text[:100_000], separator), _TOP)) for separator in _SEPARATORS}
     for separator, top in tops.items():
-        for number, row in enumerate(top):
-            fields = Fields.among(row)
-            if fields.text and (fields.start or fields.speaker or (surely and all(len(cell) < 40 for cell in row))):
-                return _transcript(text, separator, number + 1, row)
-    for separator in _SEPARATORS if surely else "\t":
-        for skipped in range(min(4, len(tops[separator]))):
-            header = _guess_header(tops[separator][skipped:])
-            if header and (surely or ("start" in header and len(header) > 2)):
-                return _transcript(text, separator, skipped, header)
+        if (at := _known_header(top, surely)) is not None:
+            return _transcript(islice(_rows(text, separator), at + 1, None), top[at], separator)
+    for separator in _SEPARATORS if surely else "\t|" if text.count("\n|") > 1 else "\t":
+        if (at := _first_row(tops[separator], surely)) is not None:
+            return _transcript(islice(_rows(text, separator), at, None), None, separator)
     return None
 
 
-def _rows(text: str, separator: str) -> Iterator[list[str]]:
+def read_sheet(rows: Iterable[Row]) -> Transcript | None:
+    filled = list(_filled(rows))
+    if (at := _known_header(filled[:_TOP], True)) is not None:
+        return _transcript(filled[at + 1 :], filled[at], "")
+    at = _first_row(filled[:_TOP], True)
+    return None if at is None else _transcript(filled[at:], None, "")
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
     # Whisper's TSV quotes nothing, so there a quotation mark that opens a line of speech may never close.
     unquoted = separator in "\t|" and re.search(r'[\t|]"(?:[^"\t\n]*\n[\d.]+\t|[^"\t\n]+"[^"\t\n])', text)
     quoting = csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL
     csv.field_size_limit(2**31 - 1)
-    for row in csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting, skipinitialspace=True):  # type: ignore[arg-type]
-        cells = [cell.strip() for cell in row]
-        if not all(_RULE.fullmatch(cell) for cell in cells):
-            yield cells
+    return _filled(csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting, skipinitialspace=True))  # type: ignore[arg-type]
 
 
-def _transcript(text: str, separator: str, skipped: int, header: list[str]) -> Transcript:
-    fields = Fields.among(header)
-    records = []
-    for row in islice(_rows(text, separator), skipped, None):
-        if len(row) > len(header) and header[-1] == fields.text:  # The speech held the separator, unquoted.
-            row = [*row[: len(header) - 1], f"{separator} ".join(filter(None, row[len(header) - 1 :]))]
-        record = dict(zip(header, row, strict=False))
-        if row != header and record.get(fields.text or ""):
-            records.append(record)
-    if not records:
-        raise InputError(f"Its column {fields.text!r} is empty. Check that it is the right file.")
-    return Transcript(tuple(read_records(records, fields)))
+def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+    stripped = ([cell.strip() for cell in row] for row in rows)
+    return (cells for cells in stripped if not all(_RULE.fullmatch(cell) for cell in cells))
 
 
-def _guess_header(rows: Sequence[list[str]]) -> list[str] | None:
-    """Names for columns by what they hold: the wordiest is the text, beside times or a few recurring names."""
-    if len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
-        return None
-    columns = list(zip(*rows, strict=True))
-    header = [str(number) for number in range(len(columns))]
-    wordiness = [mean(map(count_words, column)) for column in columns]
-    header[wordiness.index(max(wordiness))] = "text"
-    times = ["start", "end"]
-    for number, column in enumerate(columns):
-        if header[number] == "text":
+def _known_header(top: Sequence[Row], surely: bool) -> int | None:
+    for number, row in enumerate(top):
+        fields = Fields.among(row)
+        short = all(len(cell) < 40 for cell in row)
+        if fields.text and (fields.start or fields.speaker or (surely and short)):
+            return number
+        if fields.start and fields.speaker and short and len(row) > 2:
+            return number
+    return None
+
+
+def _first_row(top: Sequence[Row], surely: bool) -> int | None:
+    """Where the speech starts in a table whose header, if it has one, is in words that aren't known."""
+    found = []
+    for skipped in range(min(_MOST_TITLE_ROWS, len(top))):
+        rows = top[skipped:]
+        if len({len(row) for row in rows}) > 1 or sum(map(bool, rows[0])) < 2:
             continue
-        if all(_TIME.fullmatch(cell) for cell in column):
-            counts = all(cell.isdecimal() for cell in column) and int(column[-1]) - int(column[0]) < len(column)
-            values = [seconds(cell) or 0 for cell in column]
-            if times and not counts and sum(a > b for a, b in pairwise(values)) <= len(values) / 10:
-                header[number] = times.pop(0)
-        elif any(_TIME.fullmatch(cell) for cell in column):
-            return None  # The first row is a header in words that we don't know.
-        elif (
-            "speaker" not in header
-            and len(set(column)) <= max(2, len(column) / 2)
-            and all(could_name(cell) for cell in column if cell)
-        ):
-            header[number] = "speaker"
-    return header if max(wordiness) >= 3 and ("start" in header or ("speaker" in header and len(header) <= 3)) else None
+        fields = Fields.of([_numbered(row) for row in rows])
+        columns = sum(map(any, zip(*rows, strict=True)))
+        if fields.text and ((fields.start and (surely or columns > 2)) or (fields.speaker and columns <= 3)):
+            said, who = (_numbered(rows[0]).get(key or "", "") for key in (fields.text, fields.speaker))
+            recurs = any(who in row for row in rows[1:])
+            header = not fields.start and not recurs and count_words(said) < 4 and said[-1:].isalnum()
+            found.append((not fields.start, skipped + header))
+    return min(found)[1] if found else None
+
+
+def _numbered(row: Row) -> dict[str, str]:
+    return {str(number): cell for number, cell in enumerate(row)}
+
+
+def _transcript(rows: Iterable[Row], header: Row | None, separator: str) -> Transcript:
+    records = [_numbered(row) if header is None else _record(row, header, separator) for row in rows if row != header]
+    fields = Fields.of(records)
+    named = Fields.among(header or ()).text
+    if named and not any(record.get(named) for record in records):
+        raise InputError(f"Its column {named!r} is empty. Check that it is the right file.")
+    if not fields.text:
+        raise InputError(NO_COLUMN)
+    return Transcript(tuple(read_records([record for record in records if record.get(fields.text)], fields)))
+
+
+def _record(row: Row, header: Row, separator: str) -> dict[str, str]:
+    if len(row) > len(header) and header[-1] == named_fields(tuple(header)).text:  # It held the separator, unquoted.
+        row = [*row[: len(header) - 1], f"{separator} ".join(filter(None, row[len(header) - 1 :]))]
+    return {name or str(number): cell for number, (name, cell) in enumerate(zip(header, row, strict=False))}
