@@ -3,15 +3,15 @@
 import hashlib
 from collections.abc import Callable
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 
 from talktree.api import Talktree
-from talktree.web.routing import App, Visitor, as_json
+from talktree.web.routing import App, Visitor
 
 router = APIRouter(prefix="/page")
 
 _WATCHED: dict[str, Callable[[Talktree, str], object]] = {
-    "library": lambda app, _: [(id, row.revision) for id, row in app._library.store.entries().items()],
+    "library": lambda app, _: app.revisions(),
     "model": lambda app, _: (app.model, app.destinations()),
     "chats": lambda app, visitor: [(chat.id, chat.updated) for chat in app.conversations(visitor)],
 }
@@ -21,10 +21,3 @@ _WATCHED: dict[str, Callable[[Talktree, str], object]] = {
 @router.get("/changes")
 def fingerprints(app: App, visitor: Visitor) -> dict[str, str]:
     return {name: hashlib.sha256(repr(read(app, visitor)).encode()).hexdigest()[:16] for name, read in _WATCHED.items()}
-
-
-@router.get("/details")
-def details(app: App) -> Response:
-    """For each recording: its revision, which every edit raises, and the names that it can be found by."""
-    rows = app._library.store.entries()
-    return as_json({id: {"revision": row.revision, "speakers": row.roster.shown} for id, row in rows.items()})

@@ -8,15 +8,14 @@ import gradio as gr
 from fastapi import Depends, FastAPI
 
 from talktree.api import Talktree
-from talktree.web import changes
-from talktree.web.chat import Chat
+from talktree.web import changes, chat, lookup_routes
 from talktree.web.endpoints import Endpoints
 from talktree.web.markup import STATIC, dialog_templates, render
 from talktree.web.uploads import Uploads
 
 _START = "import(new URL('page/static/main.js', document.baseURI)).then(main => main.start(trigger))"
 _MOST_EVENTS = 400
-"""Answers that are followed at once. Gradio's 40 would let slow ones hold up the rest."""
+"""Calls of the public API that run at once. Gradio's 40 would let slow ones hold up the rest."""
 
 _THEME = gr.themes.Base(
     primary_hue="emerald",
@@ -30,10 +29,12 @@ def mount_page(site: FastAPI, app: Talktree, uploads: Uploads) -> None:
     os.environ["GRADIO_TEMP_DIR"] = str(uploads.root)  # The only folder whose files Gradio hands to an endpoint.
     # Even with monitoring off, Gradio would build a table of all recent events after each one.
     os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(sys.maxsize)
-    site.include_router(changes.router)
+    site.state.chat = chat.Chat(app)
+    for routes in (changes, chat, lookup_routes):
+        site.include_router(routes.router)
     endpoints = Endpoints(app, uploads)
     with gr.Blocks(title="Talktree", analytics_enabled=False, fill_width=True, fill_height=True) as blocks:
-        _lay_out(Chat(app), shared=bool(app.settings.password))
+        _lay_out(shared=bool(app.settings.password))
         endpoints.publish()
     blocks.max_threads = _MOST_EVENTS
     gr.mount_gradio_app(
@@ -55,7 +56,7 @@ def mount_page(site: FastAPI, app: Talktree, uploads: Uploads) -> None:
     )
 
 
-def _lay_out(chat: Chat, shared: bool) -> None:
+def _lay_out(shared: bool) -> None:
     with gr.Row(elem_id="talktree"):
         _part("library", shared=shared)
         with gr.Column(elem_id="chat"):
@@ -91,9 +92,9 @@ def _lay_out(chat: Chat, shared: bool) -> None:
     private: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "trigger_mode": "multiple"}
     question.submit(None, question, question, js="text => talktree.ask(text) ? '' : text", **private)
     question.stop(None, js="() => talktree.stop()", **private)
-    shell.submit(chat.show, None, chatbot, **private).then(None, js="() => talktree.settled()", **private)
-    shell.stop(chat.stop, **private)
-    shell.release(chat.leave, **private)
+    # The messages come from `chat.py`'s route, since an event that Gradio sends to the server dies with its connection.
+    draw = shell.change(None, None, chatbot, js="() => [talktree.messages()]", **private)
+    draw.then(None, js="() => talktree.drawn()", **private)
 
 
 def _part(name: str, script: str | None = None, **values: object) -> gr.HTML:

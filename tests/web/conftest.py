@@ -4,6 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.meetings import long_meeting
 from tests.web.site import PATIENCE, Site, load
 
 
@@ -33,6 +34,26 @@ def sample(site):
 
 
 @pytest.fixture(scope="package")
+def long_site(tmp_path_factory):
+    """One server for many tests, with a `meeting` of 90 minutes and four short ones. Leave it as you found it."""
+    home = tmp_path_factory.mktemp("shared")
+    with pytest.MonkeyPatch.context() as patch:  # It starts before the fixture that hides the developer's settings.
+        for name in [name for name in os.environ if name.startswith(("TALKTREE_", "OPENAI_"))]:
+            patch.delenv(name)
+        patch.setenv("GRADIO_TEMP_DIR", "")
+        patch.chdir(home)
+        site = Site(home / "home")
+    add, last = site.app.add_text, "The spare key is under the flowerpot. Noor paints the lighthouse in May."
+    site.meeting = add(long_meeting(90, last=last), title="Town meeting", date="2026-01-12")
+    add("Zoë O'Neill: We sing on Sunday.\nCy: I will bring the scores.", title="Choir")
+    add("Dee: The roof costs more.\nEli: Then we wait.", title="Budget review", date="2026-03-12", collection="Board")
+    add("Dee: The van is paid off.\nEli: That helps.", title="Budget", date="2026-03-01", collection="Board")
+    add("Dee: Fees go up.\nEli: By how much?", title="The budget again", date="2026-06-01")
+    yield site
+    site.stop()
+
+
+@pytest.fixture(scope="package")
 def browser():
     names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
     path = next(filter(None, map(shutil.which, names)), None)
@@ -48,7 +69,7 @@ def visit(browser):
     """Opens a site as a new visitor. The test fails if a script throws, or the page asks anything of another site."""
     contexts, faults = [], []
 
-    def visit(site, *, ready=True, width=1440, height=900, **options):
+    def visit(site, *, at="", ready=True, width=1440, height=900, **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
         contexts[-1].grant_permissions(["clipboard-read", "clipboard-write"])
         page = contexts[-1].new_page()
@@ -56,7 +77,7 @@ def visit(browser):
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
         page.on("request", lambda sent: site.url in sent.url or sent.url.startswith("data:") or faults.append(sent.url))
-        page.goto(site.url)
+        page.goto(f"{site.url}/{at}")
         return load(page) if ready else page
 
     yield visit

@@ -1,7 +1,6 @@
 """A served page, and what its visitors do."""
 
 import json
-import secrets
 import threading
 import time
 
@@ -55,23 +54,12 @@ def wait_until(condition):
 
 
 def chat(client, **view):
-    """Fire the chat's Gradio event as the page does, and return the HTML of each message."""
-    [event] = [
-        one for one in client.get("/config").json()["dependencies"] if one["backend_fn"] and one["types"]["generator"]
-    ]
-    session = secrets.token_hex(8)
-    body = {
-        "data": [],
-        "fn_index": event["id"],
-        "session_hash": session,
-        "event_data": {"view": {"id": session, **view}},
-    }
-    client.post("/gradio_api/queue/join", json=body).raise_for_status()
-    stream = client.get("/gradio_api/queue/data", params={"session_hash": session}).text
-    sent = [json.loads(line.removeprefix("data: ")) for line in stream.split("\n") if line]
-    [last] = [message for message in sent if message["msg"] == "process_completed"]
-    assert last["success"], last
-    return [message["content"][0]["text"] for message in last["output"]["data"][0]]
+    """Show a conversation, or ask in it, as the page does. Returns the HTML of each message."""
+    shown = {}
+    for line in client.post("/page/chat", json=view).raise_for_status().content.splitlines():
+        shown |= json.loads(line)
+    assert shown["end"]
+    return [message["content"] for turn in (*shown["history"], shown["reply"]) for message in turn]
 
 
 def load(page):
@@ -84,8 +72,14 @@ def reload(page):
     return load(page)
 
 
+def sign_in(page, password):
+    page.get_by_label("Password").fill(password)
+    page.keyboard.press("Enter")
+    return load(page)
+
+
 def choose(page, title):
-    page.locator("#shelf .name", has_text=title).click()
+    page.locator("#shelf .name").get_by_text(title, exact=True).click()
     expect(page.locator("#recording")).to_have_attribute("data-state", "open")
     expect(page.locator("#title")).to_have_text(title)
 

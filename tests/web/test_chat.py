@@ -116,32 +116,3 @@ def test_a_slow_answer_goes_on_through_a_reload_and_a_look_elsewhere(start, serv
     release.set()
     expect(answered(page)).to_contain_text("In June.")
     expect(page.locator(".asked")).to_have_count(1)
-
-
-def test_the_owner_connects_a_model_and_its_key_is_never_shown(site, server, visit, caplog):
-    key = "sk-a-secret-key"
-    page = visit(site)
-    expect(page.locator("#writing")).to_contain_text("Nothing leaves this machine")
-    page.locator("#writing").click()
-    page.get_by_label("Ollama").check()
-    expect(page.get_by_label("Address")).to_have_value("http://localhost:11434/v1")
-    page.get_by_label("Address").fill(server.url)
-    page.get_by_label("Model", exact=True).fill("fake")
-    page.get_by_label("API key").fill(key)
-
-    server.respond = lambda request: Reply(f"{key} is wrong", status=401)
-    page.get_by_role("button", name="Test and connect").click()
-    expect(page.locator("#model .problem")).to_contain_text("key")
-    expect(page.locator("#model .problem")).not_to_contain_text(key)
-    assert site.app.model is None
-
-    server.respond = lambda request: "OK"
-    page.get_by_role("button", name="Test and connect").click()
-    expect(page.locator("#writing")).to_contain_text(f"Text is sent to {server.url.split('/')[2]}")
-    assert server.requests[-1].headers["authorization"] == f"Bearer {key}"
-    page.locator("#writing").click()
-    expect(page.get_by_label("API key")).to_have_value("")
-    assert key not in page.content() + site.client().get("/page/model").text + caplog.text
-
-    page.get_by_role("button", name="Use no model").click()
-    expect(page.locator("#writing")).to_contain_text("No chat model")

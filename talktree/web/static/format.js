@@ -7,6 +7,12 @@ export function clock(seconds) {
   return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(whole % 60)}`;
 }
 
+/** Seconds from "90", "90s" or "1:30". Anything else gives NaN. */
+export function parseClock(text) {
+  if (!/^\d+(:\d\d){0,2}(\.\d+)?s?$/.test(text)) return NaN;
+  return text.split(":").reduce((seconds, part) => seconds * 60 + parseFloat(part), 0);
+}
+
 export function length(seconds) {
   const minutes = Math.round(seconds / 60);
   if (seconds < 60) return `${Math.round(seconds)} s`;
@@ -17,12 +23,20 @@ export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${coun
 
 export const joined = (...parts) => parts.filter(Boolean).join(" · ");
 
-const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
+const [DAY, LONG_DAY, MONTH] = [{ dateStyle: "medium" }, { dateStyle: "long" }, { month: "long", year: "numeric" }].map(
+  (style) => new Intl.DateTimeFormat(undefined, { ...style, timeZone: "UTC" }),
+);
+
+/** The ways in which someone may type a date, starting with the one that the page shows. */
+export const spellings = (date) => (date ? [...[DAY, LONG_DAY, MONTH].map((style) => style.format(new Date(date))), date] : []);
 
 export const facts = ({ date, duration, words }) =>
   joined(date && DAY.format(new Date(date)), duration ? length(duration) : counted(words, "word"));
 
 export const cost = ({ calls, tokens }) => `about ${counted(calls, "call")} and ${counted(tokens, "token")}`;
 
-/** For searching whatever the case and accents. */
-export const folded = (text) => text.normalize("NFD").replace(/\p{Diacritic}/gu, "").toLowerCase();
+/** For searching whatever the case, the accents and the shape of the quotation marks. */
+export function folded(text) {
+  const straight = text.replace(/[’‘ʼ]/g, "'").replace(/[“”]/g, '"');
+  return straight.normalize("NFD").replace(/\p{Diacritic}/gu, "").toLowerCase();
+}

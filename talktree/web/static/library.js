@@ -1,14 +1,17 @@
 // The list of recordings: choosing what to chat with, and editing or removing one.
 
 import { confirmFirst, openDialog } from "./dialogs.js";
-import { $, action, fill, h, icon, refill, tool } from "./dom.js";
-import { cost, counted, facts, folded } from "./format.js";
+import { $, action, fill, focusOn, h, icon, refill, tool } from "./dom.js";
+import { byDate, search, speakersNamed } from "./finding.js";
+import { cost, counted, facts, joined } from "./format.js";
 import { openRecording } from "./recording.js";
 import { get, send } from "./server.js";
 import { emit, loadLibrary, on, scopeOf, setScope, showView, state } from "./state.js";
 
 const PAGE = 60;
-/** How many rows each group shows, by collection. */
+/** A collection shows so many of its latest recordings at first, so that those below it stay in reach. */
+const PREVIEW = 5;
+/** How many rows each list shows, by its key, once the visitor has asked for more. */
 const shown = new Map();
 
 export function choose(id) {
@@ -27,7 +30,7 @@ function toggle(id) {
   setScope(scopeOf([...chosen]));
 }
 
-function row(recording) {
+function row(recording, query) {
   const { id, title, media, video } = recording;
   const chosen = state.scope.recordings?.includes(id);
   const onclick = (event) => {
@@ -35,12 +38,13 @@ function row(recording) {
     showView("chat");
     return choose(id);
   };
+  const about = joined(query && speakersNamed(recording, query).join(", "), facts(recording), query && recording.collection);
   const tick = { type: "checkbox", checked: chosen, "aria-label": `Include ${title}`, title: "Include in the chat" };
   return h(
     "li.item",
     { "aria-current": chosen },
     h("label.kind", null, icon(media ? (video ? "video" : "wave") : "text"), h("input", { ...tick, "data-key": `tick ${id}`, onchange: () => toggle(id) })),
-    h("button.name", { onclick, title, "data-key": id }, h("span", { dir: "auto" }, title), h("small", null, facts(recording))),
+    h("button.name", { onclick, title, "data-key": id }, h("span", { dir: "auto" }, title), h("small", null, about)),
     tool("edit", `Edit ${title}`, () => editDetails(id), { "data-key": `edit ${id}` }),
   );
 }
@@ -51,37 +55,46 @@ function heading(picture, name, count, scope) {
   return h("button.group", attributes, icon(picture), h("span", { dir: "auto" }, name), h("small", null, String(count)));
 }
 
-function group(collection, recordings, most) {
-  const count = shown.get(collection) ?? most;
+/** The first `most` rows, and any chosen ones beyond them. */
+function list(key, recordings, most, query) {
+  const count = shown.get(key) ?? most;
+  const visible = recordings.filter(({ id }, n) => n < count || (!query && state.scope.recordings?.includes(id)));
   const more = () => {
-    shown.set(collection, count + PAGE);
+    shown.set(key, count + PAGE);
     render();
+    focusOn($("shelf"), recordings[count].id);
   };
-  return h(
-    "section",
-    null,
-    collection && heading("folder", collection, recordings.length, { collection }),
-    h("ul", null, recordings.slice(0, count).map(row)),
-    recordings.length > count && action(null, `Show more (${recordings.length - count})`, more, { "data-key": `more ${collection}` }),
-  );
+  const hidden = recordings.length - visible.length;
+  return [h("ul", null, visible.map((recording) => row(recording, query))), hidden > 0 && action(null, `Show more (${hidden})`, more, { "data-key": `more ${key}` })];
+}
+
+function everything(recordings) {
+  const groups = Map.groupBy(byDate(recordings), ({ collection }) => collection || "");
+  const names = [...groups.keys()].filter(Boolean).sort((a, b) => a.localeCompare(b, undefined, { numeric: true }));
+  const collection = (name) => {
+    const most = groups.size === 1 || name === state.scope.collection ? PAGE : PREVIEW;
+    return h("section", null, heading("folder", name, groups.get(name).length, { collection: name }), list(`in ${name}`, groups.get(name), most));
+  };
+  return [
+    recordings.length ? heading("library", "All recordings", recordings.length, {}) : h("p.note", null, "What you add will be listed here."),
+    names.map(collection),
+    groups.has("") && h("section", null, names.length > 0 && h("h3", null, "In no collection"), list("loose", groups.get(""), PAGE)),
+  ];
+}
+
+function results(recordings, query) {
+  const found = search(recordings, query);
+  const note = h("p.note", { role: "status" }, found.length ? `${found.length} found` : "No recording has that title, speaker or date.");
+  return [note, h("section", null, list("found", found, PAGE, query))];
 }
 
 function render() {
-  const words = folded($("filter").value).split(/\s+/).filter(Boolean);
-  const matches = ({ title, collection, date, keywords, source }) => {
-    const text = folded([title, collection, date, keywords, source].join(" "));
-    return words.every((word) => text.includes(word));
-  };
-  const found = [...state.recordings.values()].filter((recording) => !words.length || matches(recording));
-  const groups = [...Map.groupBy(found, ({ collection }) => collection ?? "")].sort(([a], [b]) => a.localeCompare(b));
-  const most = Math.max(4, Math.floor(PAGE / groups.length));
+  const [recordings, query] = [[...state.recordings.values()], $("filter").value.trim()];
   const several = state.scope.recordings?.length > 1 && state.scope.recordings;
   refill(
     $("shelf"),
-    state.recordings.size > 0 && heading("library", "All recordings", state.recordings.size, {}),
     several && h("p.chosen", null, `${several.length} chosen`, action("folder", "Put in a collection", () => collect(several))),
-    groups.map(([collection, recordings]) => group(collection, recordings, most)),
-    !found.length && h("p.note", null, words.length ? "No recording matches." : "What you add will be listed here."),
+    query ? results(recordings, query) : everything(recordings),
   );
 }
 
@@ -101,15 +114,19 @@ function editDetails(id) {
     await send("PATCH", `recordings/${id}`, Object.fromEntries(changed));
     await loadLibrary();
   });
-  $("remove").onclick = () => {
-    $("details").close();
-    const text = `“${title}” will be removed with its chapters, names and edits. Your own files stay where they are.`;
-    confirmFirst("Remove this recording?", text, "Remove", async () => {
-      await send("DELETE", `recordings/${id}`);
-      await loadLibrary();
-    });
-  };
+  $("remove").onclick = () => confirmRemoval(id, title);
   return offerUpgrade(state.recordings.get(id));
+}
+
+async function confirmRemoval(id, title) {
+  const turns = await get(`recordings/${id}/turns`);
+  $("details").close();
+  const chats = turns ? ` So will ${counted(turns, "chat turn")} that drew on it, in anyone's chats.` : "";
+  const text = `“${title}” will be removed with its chapters, names and edits.${chats} Your own files stay where they are.`;
+  confirmFirst("Remove this recording?", text, "Remove", async () => {
+    await send("DELETE", `recordings/${id}`);
+    await loadLibrary();
+  });
 }
 
 async function offerUpgrade({ id, title, written_by }) {
@@ -125,13 +142,16 @@ async function offerUpgrade({ id, title, written_by }) {
 }
 
 export function setUpLibrary() {
-  $("filter").oninput = render;
+  $("filter").oninput = () => {
+    shown.delete("found");
+    render();
+  };
+  $("filter").onkeydown = (event) => void (event.key === "Enter" && $("filter").value && $("shelf").querySelector(".name")?.click());
   $("edit").onclick = () => editDetails(state.open);
   on("scope", render);
   on("library", () => {
     const names = new Set([...state.recordings.values()].map(({ collection }) => collection).filter(Boolean));
     fill($("collections"), [...names].map((value) => h("option", { value })));
-    $("filter").placeholder = `Search ${counted(state.recordings.size, "recording")}`;
     render();
   });
 }

@@ -2,6 +2,7 @@
 
 import { followChanges } from "./changes.js";
 import { focusQuestion } from "./chat.js";
+import { confirmFirst } from "./dialogs.js";
 import { $ } from "./dom.js";
 import { togglePlay } from "./player.js";
 import { showView } from "./state.js";
@@ -28,6 +29,16 @@ function onKey(event) {
   event.preventDefault();
 }
 
+function confirmSignOut(event) {
+  event.preventDefault();
+  const text = "This browser's chats can't be opened again afterwards, so copy any that you want to keep. The recordings stay.";
+  confirmFirst("Sign out?", text, "Sign out", () => {
+    localStorage.removeItem("talktree");
+    sessionStorage.removeItem("talktree-unanswered");
+    event.target.submit();
+  });
+}
+
 /** Every function named `setUp…` that a script in this folder exports. `head.html` lists the scripts. */
 async function setUpFunctions() {
   const links = [...document.querySelectorAll("link[rel=modulepreload][href*='page/static/']")];
@@ -41,6 +52,7 @@ export async function start(trigger) {
   for (const setUp of await setUpFunctions()) setUp(trigger);
   for (const button of $("views").children) button.onclick = () => showView(button.value);
   showView("chat");
+  $("sign-out")?.addEventListener("submit", confirmSignOut);
   addEventListener("keydown", onKey);
   await followChanges();
 }

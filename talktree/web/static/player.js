@@ -55,6 +55,12 @@ export function playLine(line) {
   moveTo(line);
 }
 
+/** Make a line the current one without playing it. `time` is a moment within it. */
+export function cue(line, time) {
+  if (state.talk.timed && canPlay()) media.currentTime = Math.max(time ?? 0, state.talk.places[line]);
+  moveTo(line);
+}
+
 /** Go to a place on the timeline, without starting or stopping. */
 export function seek(place) {
   stopAt = null;

@@ -19,6 +19,8 @@ export function openRecording(id) {
   remember();
   describe();
   $("recording").dataset.state = id ? "loading" : "closed";
+  // The pane is hidden now, but a removed recording's words should not stay in the page at all.
+  if (!id) for (const part of ["title", "facts", "caption", "lines", "chapter-list", "speaker-list"]) $(part).replaceChildren();
   return (opening = reload());
 }
 
@@ -59,6 +61,8 @@ export async function go({ recording, lines, start, end }, tab = "transcript") {
   moveTo(lines[0]);
   emit("marked", lines);
 }
+
+export const currentTab = () => $("tabs").querySelector("[aria-selected=true]").value;
 
 export function showTab(name) {
   for (const tab of $("tabs").children) {

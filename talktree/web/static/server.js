@@ -35,7 +35,10 @@ function address(path, query = {}) {
 }
 
 function refusal(status, text) {
-  if (status === 401) location.reload(); // The server then shows the sign-in form, which leads back to this address.
+  if (status === 401) {
+    sessionStorage.removeItem("talktree-unanswered"); // Someone else may sign in next.
+    location.reload(); // The server then shows the sign-in form, which leads back to this address.
+  }
   const reason = text.startsWith("{") ? JSON.parse(text).detail : `The server failed with error ${status}.`;
   return Object.assign(new Refusal(reason), { status });
 }
@@ -54,10 +57,42 @@ export const fetchFile = (path, query) => request(address(path, query));
 
 export const get = async (path, query) => (await fetchFile(path, query)).json().catch(unreachable);
 
-export async function send(method, path, body) {
-  const reply = await (await request(address(path), withJson(method, body))).json().catch(unreachable);
+export async function send(method, path, body, signal) {
+  const reply = await (await request(address(path), { ...withJson(method, body), signal })).json().catch(unreachable);
   connection.dispatchEvent(new Event("sent"));
   return reply;
+}
+
+/** Resolves to null if what `reply` asked for doesn't exist. */
+export const orNull = (reply) => reply.catch((error) => (error.status === 404 ? null : Promise.reject(error)));
+
+/** The server says something every few seconds, so a longer silence means that the connection is dead. */
+const SILENCE_MS = 20_000;
+
+/** Post `body`, and yield each line of the reply as JSON, up to `{ end: true }`. */
+export async function* stream(path, body, signal) {
+  const silence = new AbortController();
+  const watch = () => setTimeout(() => silence.abort(new Unreachable()), SILENCE_MS);
+  let timer = watch();
+  try {
+    const response = await request(address(path), { ...withJson("POST", body), signal: AbortSignal.any([signal, silence.signal]) });
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let rest = ""; ; ) {
+      const { value, done } = await reader.read().catch(unreachable);
+      if (done) unreachable();
+      clearTimeout(timer);
+      timer = watch();
+      const lines = (rest + value).split("\n");
+      rest = lines.pop();
+      for (const frame of lines.map((line) => JSON.parse(line))) {
+        signal.throwIfAborted();
+        if (frame.end) return;
+        yield frame;
+      }
+    }
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** Repeat `call` for as long as the server can't be reached. It must be safe to repeat. */

@@ -20,18 +20,34 @@ export const state = {
   talk: null,
   line: null,
   cut: {},
+  /** The `cut` that the next recording opens with, in place of its natural one. */
+  wantedCut: null,
+  /** The chapter that the chat is confined to, if any. */
+  narrowed: null,
   /** The id of the last conversation with each scope. */
   chats: {},
   /** The name of the chat model, if there is one. */
   model: null,
   /** Counts the visitor's questions and changes of scope, so that slow work can tell whether they have moved on. */
   actions: 0,
-  ...JSON.parse(localStorage.getItem("talktree")),
+  ...stored(),
 };
 
-export function remember() {
-  const { scope, open, chats } = state;
-  localStorage.setItem("talktree", JSON.stringify({ scope, open, chats }));
+function stored() {
+  return JSON.parse(localStorage.getItem("talktree")) ?? {};
+}
+
+/** Keep what a new tab starts with. What a reload keeps is in `address.js`. */
+export function remember(chats = {}) {
+  const { scope, open } = state;
+  localStorage.setItem("talktree", JSON.stringify({ scope, open, chats: { ...stored().chats, ...chats } }));
+}
+
+export const conversation = () => state.chats[JSON.stringify(state.scope)];
+
+export function setConversation(id, scope = state.scope) {
+  state.chats[JSON.stringify(scope)] = id;
+  remember({ [JSON.stringify(scope)]: id });
 }
 
 const fetchLibrary = latest(async () => {
@@ -45,9 +61,7 @@ export async function loadLibrary() {
   if (!listed) return void (await loading);
   state.recordings = new Map(listed.map((recording) => [recording.id, recording]));
   $("talktree").dataset.library = listed.length ? "filled" : "empty";
-  const kept = inScope();
-  if (state.scope.recordings && kept.length < state.scope.recordings.length) setScope(scopeOf(kept.map(({ id }) => id)));
-  else if (state.scope.collection && !kept.length) setScope({});
+  if (existing(state.scope) !== state.scope) setScope(existing(state.scope));
   emit("library");
 }
 
@@ -56,6 +70,13 @@ export const scopeOf = (ids) => (ids?.length ? { recordings: [...ids].sort() } :
 export function inScope({ recordings, collection } = state.scope) {
   if (recordings) return recordings.map((id) => state.recordings.get(id)).filter(Boolean);
   return [...state.recordings.values()].filter((recording) => !collection || recording.collection === collection);
+}
+
+/** The scope without what has been removed, or the same object if nothing has. */
+export function existing(scope) {
+  const ids = inScope(scope).map(({ id }) => id);
+  if (scope.recordings) return ids.length < scope.recordings.length ? scopeOf(ids) : scope;
+  return scope.collection && !ids.length ? {} : scope;
 }
 
 export function scopeName(scope = state.scope) {

@@ -5,7 +5,7 @@ import { clock, joined } from "./format.js";
 import { seek } from "./player.js";
 import { on, state } from "./state.js";
 
-/** More parts than this can't be told apart. */
+/** A level with more parts than this has no room for gaps. It is drawn only when chosen, in two shades. */
 const MOST_PARTS = 120;
 const MOST_LANES = 6;
 const COLUMNS = 400;
@@ -16,10 +16,11 @@ const box = (left, right) => h("i", { style: { left: `${left}%`, width: `${right
 function drawLevels() {
   const { talk } = state;
   const shown = chapters.map(({ lines }) => lines[0]);
-  const others = talk.tree.levels.filter(({ length }) => length > 1 && length !== shown.length);
-  const levels = [...others, shown].filter(({ length }) => length && length <= MOST_PARTS).sort((a, b) => a.length - b.length);
+  const others = talk.tree.levels.filter(({ length }) => length > 1 && length <= MOST_PARTS && length !== shown.length);
+  const levels = [...others, shown].filter(({ length }) => length).sort((a, b) => a.length - b.length);
   const row = (starts) => starts.map((line, n) => box(n ? talk.percent(line) : 0, talk.percent(starts[n + 1] ?? talk.lines.length)));
-  fill($("levels"), levels.map((starts) => h(starts === shown ? "div.shown" : "div", null, row(starts))));
+  const chosen = shown.length > MOST_PARTS ? "div.shown.dense" : "div.shown";
+  fill($("levels"), levels.map((starts) => h(starts === shown ? chosen : "div", null, row(starts))));
   markChapter();
 }
 
