@@ -1,190 +1,133 @@
-"""Find quotes for a model's answer. The model picks line numbers; the words and times come from the transcript."""
+"""Find quotes for a chat model's answer. The model picks line numbers; words and times come from the transcript."""
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 from pydantic import BaseModel
 
-from talktree.agent.composing import merged
+from talktree.agent.answer_context import AnswerContext
+from talktree.agent.citations import merged
+from talktree.agent.numbered import NumberedTranscript, widened
+from talktree.agent.sentences import claim_text, sentences_of
 from talktree.agent.state import Draft
-from talktree.library.library import Library
-from talktree.models.chat import CUT_NOTICE, ChatModel
+from talktree.models.chat import ChatModel
+from talktree.models.checking import supported
 from talktree.prompts import render
-from talktree.summaries.claims import supported
-from talktree.tools.evidence import Note, Place
 from talktree.tools.read import turns
-from talktree.transcript.sentences import split_sentences
-from talktree.transcript.terms import detect_language, term_id, terms
-from talktree.transcript.timeline import Span, Vectors
-from talktree.transcript.types import Transcript, Utterance
+from talktree.tools.workspace import Workspace
+from talktree.transcript.terms import term_id, terms
+from talktree.transcript.timeline import Place, Span
 
-_MATCHES = 4
-_MOST_LINES = 3
-_REPLY_TOKENS = 400
-_CLAIMS_A_PROMPT = 12
-_CHOSEN_SHARE, _UNCHOSEN_SHARE = 0.25, 0.6
-"""How many of a claim's terms its quotes must have: those that the model chose, and those found without it."""
-_ALIKE = 0.6
-_BULLET = re.compile(r"(?:- |\d{1,3}[.)] )?")
+_MOST_LINES = 6
+_CLOSEST = 3
+_CONTEXT_LINES = 2
 
 
 class _Choice(BaseModel):
-    claim: int
-    lines: list[int]
+    sentence: int
+    claim: bool
+    lines: list[int] = []
 
 
 class _Choices(BaseModel):
-    claims: list[_Choice]
+    answered: bool = True
+    sentences: list[_Choice]
 
 
-class _Line(NamedTuple):
-    recording: str
-    number: int
-    similarity: float
+def quoting_tokens(model: ChatModel) -> int:
+    """How many tokens of sentences one quote prompt takes, and as many again for its reply."""
+    return min(model.budget.context // 12, 1500)
 
 
-class _Claim(NamedTuple):
-    text: str
-    lines: list[_Line]
-    """The transcript that is most like it, best first, each match followed by its neighbours."""
+def with_quotes(model: ChatModel, workspace: Workspace, context: AnswerContext, draft: Draft) -> Draft:
+    pieces = list(sentences_of("\n".join(note.text for note in draft.notes)))
+    notes = [note for note, _ in pieces]
+    claims = {at: claim_text(note.text) for at, (note, may_be_claim) in enumerate(pieces) if may_be_claim}
+    chosen, answered = _chosen_lines(model, workspace, context, claims)
+    sources = [*context.transcript.places, *context.unseen]
+    background = " ".join([workspace.question, *context.notes, context.transcript.text])
+    for at, claim in claims.items():
+        if (lines := chosen.get(at)) is None and at in chosen:
+            continue
+        if lines is None or len(lines) > _MOST_LINES:  # A weak model gives no usable choice, or chooses every line.
+            closest = _closest(workspace, claim, lines or sources)
+            options = [closest[:count] for count in range(1, len(closest) + 1)]
+        else:
+            options = [lines] if lines else []
+        lines = next((option for option in options if _bears_out(workspace, claim, option, background)), [])
+        quotes = [Place(id, turn) for id, span in merged(lines) for turn in turns(workspace.library.load(id), span)]
+        notes[at] = notes[at]._replace(quotes=quotes, unsupported=not quotes)
+    return draft._replace(notes=notes, found=answered)
 
 
-def with_quotes(model: ChatModel, draft: Draft, library: Library) -> Draft:
-    notes = [part for note in draft.notes for part in _sentences(note.text)]
-    places = [at for at, note in enumerate(notes) if _is_claim(note.text)]
-    texts = [notes[at].text[len(_bullet(notes[at].text)) :] for at in places]
-    claims = _claims(library, texts, draft.sources or ())
-    chosen, language = _chosen(model, library, claims), detect_language(texts or [""])
-    unsupported = []
-    for at, claim, lines in zip(places, claims, chosen, strict=True):
-        notes[at] = notes[at]._replace(quotes=_verified(library, claim, lines, language))
-        if not notes[at].quotes:
-            notes[at] = notes[at]._replace(unsupported=True)
-            unsupported.append(claim.text)
-    return draft._replace(notes=notes, unsupported=unsupported)
+def _chosen_lines(
+    model: ChatModel, workspace: Workspace, context: AnswerContext, claims: dict[int, str]
+) -> tuple[dict[int, list[Place] | None], bool]:
+    """The lines for each sentence, or None for one that is no claim; and whether the question was answered."""
+    keys, texts, tokens = list(claims), list(claims.values()), quoting_tokens(model)
+
+    def ask(part: range) -> tuple[dict[int, list[Place] | None], bool]:
+        transcript = context.transcript
+        if context.unseen:
+            transcript = _nearby(model, workspace, [texts[at] for at in part], [*transcript.places, *context.unseen])
+        sentences = "\n".join(f"{number}. {texts[at]}" for number, at in enumerate(part, 1))
+        question = model.budget.clip(workspace.question, 100)
+        chat = [
+            {"role": "system", "content": render("transcript", transcript=transcript.text)},
+            {"role": "user", "content": render("quote", question=question, sentences=sentences)},
+        ]
+        reply, known = model.ask(chat, _Choices, tokens) or _Choices(sentences=[]), transcript.sentences
+        return {
+            keys[part[choice.sentence - 1]]: [known[n - 1] for n in choice.lines] if choice.claim else None
+            for choice in reply.sentences
+            if 0 < choice.sentence <= len(part) and all(0 < n <= len(known) for n in choice.lines)
+        }, reply.answered
+
+    # The reply takes about 30 tokens for each sentence, however short that is.
+    parts = list(model.budget.parts([text if len(text) > 150 else " a" * 30 for text in texts], tokens))
+    replies = model.map(ask, parts)
+    chosen = {at: lines for choices, _ in replies for at, lines in choices.items()}
+    return chosen, not replies or replies[0][1]
 
 
-def _bullet(line: str) -> str:
-    return match[0] if (match := _BULLET.match(line)) else ""
-
-
-def _sentences(line: str) -> list[Note]:
-    bullet = _bullet(line)
-    texts = [sentence.text for sentence in split_sentences(Transcript((Utterance(None, line[len(bullet) :]),)))]
-    return [Note(bullet * (not at) + text, joined=at > 0) for at, text in enumerate(texts)] or [Note(line)]
-
-
-def _is_claim(text: str) -> bool:
-    return bool(terms(text, "en")) and not text.rstrip().endswith((":", "：")) and text != CUT_NOTICE.strip()
-
-
-def _claims(library: Library, texts: Sequence[str], sources: Sequence[Place]) -> list[_Claim]:
-    ids = list(dict.fromkeys(place.recording for place in sources))
-    vectors = {name: embedder.embed(texts) for name, embedder in library.embedders(ids).items() if texts}
-    claims = []
-    for at, text in enumerate(texts):
-        found = (m for id in ids for m in _matches(library, id, text, vectors[library.load(id).embedder][at], sources))
-        best = sorted(found, key=lambda match: -match[0])[:_MATCHES]
-        claims.append(_Claim(text, list(dict.fromkeys(line for _, lines in best for line in lines))))
-    return claims
-
-
-def _matches(
-    library: Library, id: str, text: str, vector: Vectors, sources: Sequence[Place]
-) -> Iterator[tuple[float, list[_Line]]]:
-    timeline = library.load(id).timeline
-    allowed = np.zeros(len(timeline) + 1, bool)
-    for place in sources:
-        allowed[slice(*place.span)] |= place.recording == id
-    wanted = {term_id(term) for term in terms(text, timeline.language)}
-    holders = timeline.postings.sentences[np.isin(timeline.postings.terms, list(wanted))]
-    similarity = timeline.vectors @ vector
-    scores = similarity + 0.5 * np.minimum(np.bincount(holders, minlength=len(timeline)) / max(len(wanted), 1), 1)
-    numbers = np.flatnonzero(allowed)
-    for best in numbers[np.argsort(-scores[numbers])[:_MATCHES]].tolist():
-        yield scores[best], [_Line(id, n, float(similarity[n])) for n in (best, best + 1, best - 1) if allowed[n]]
-
-
-def _chosen(model: ChatModel, library: Library, claims: Sequence[_Claim]) -> list[list[_Line] | None]:
-    """The lines that the model picks for each claim. None where its reply says nothing usable of that claim."""
-    lines = sorted({line[:2] for claim in claims for line in claim.lines})
-    numbers = {line: number for number, line in enumerate(lines, 1)}
-    room = model.budget.room(render("quote", claims=""), _REPLY_TOKENS)
-
-    def block(at: int) -> str:
-        shown = [f"[{numbers[key]}] {_spoken(library, *key)}" for key in (line[:2] for line in claims[at].lines)]
-        fitting = next(model.budget.parts([claims[at].text, *shown], room - 10))
-        kept = sorted(shown[: fitting.stop - 1], key=lambda line: int(line[1 : line.index("]")]))
-        return "\n".join([f"Claim {at + 1}: {claims[at].text}", *kept, ""])
-
-    def ask(part: range) -> list[_Choice]:
-        prompt = render("quote", claims="\n".join(blocks[part.start : part.stop]))
-        reply = model.ask(prompt, _Choices, _REPLY_TOKENS)
-        return reply.claims if reply else []
-
-    blocks = [block(at) for at in range(len(claims))] if lines else []
-    parts = [
-        part[at : at + _CLAIMS_A_PROMPT]
-        for part in model.budget.parts(blocks, room)
-        for at in range(0, len(part), _CLAIMS_A_PROMPT)
-    ]
-    picks = {choice.claim - 1: choice.lines for choices in model.map(ask, parts) for choice in choices}
-    return [
-        [] if picks.get(at) == [] else [line for line in claim.lines if numbers[line[:2]] in picks.get(at, ())] or None
-        for at, claim in enumerate(claims)
-    ]
-
-
-def _spoken(library: Library, id: str, number: int) -> str:
-    loaded = library.load(id)
-    return ": ".join(filter(None, [loaded.speaker(number), loaded.timeline.sentences[number].text]))
-
-
-def _verified(library: Library, claim: _Claim, chosen: list[_Line] | None, language: str) -> list[Place]:
-    """The model's choice if it bears the claim out, or else the best matches if they plainly do."""
-    if chosen == []:
-        return []
-    for lines, share in _options(library, claim, chosen):
-        entries = library.entries([line.recording for line in lines])
-        known = [f"{entry.shown_title} {entry.date or ''}" for entry in entries]
-        source = " ".join([*known, *(_spoken(library, *line[:2]) for line in lines)])
-        # A translation or a close paraphrase shares few words with its source, and must still keep its numbers.
-        reworded = share == _CHOSEN_SHARE and (language != entries[0].language or lines[0].similarity > _ALIKE)
-        if supported(
-            claim.text, source + f" {re.sub(r'[0-9]', '', claim.text)}" * reworded, entries[0].language, share
-        ):
-            return list(_quotes(library, sorted(lines)))
-    return []
-
-
-def _options(library: Library, claim: _Claim, chosen: list[_Line] | None) -> Iterator[tuple[list[_Line], float]]:
-    """The lines to try, in order, each with the share of the claim's terms that they must have."""
-    if chosen:
-        if needed := _needed(library, claim, chosen):
-            yield needed, _CHOSEN_SHARE
-        yield chosen[:_MOST_LINES], _CHOSEN_SHARE
-    matching = _needed(library, claim, claim.lines)
-    yield from ((matching[:count], _UNCHOSEN_SHARE) for count in range(1, len(matching) + 1))
-
-
-def _needed(library: Library, claim: _Claim, lines: Sequence[_Line]) -> list[_Line]:
-    """The fewest of `lines` that hold the words which they share with the claim. Weak models choose every line."""
-    shared = {}
-    for line in lines:
-        language = library.store.entry(line.recording).language
-        shared[line] = set(terms(claim.text, language)).intersection(terms(_spoken(library, *line[:2]), language))
-    needed: list[_Line] = []
-    while len(needed) < _MOST_LINES and any(shared.values()):
-        best = max(shared, key=lambda line: len(shared[line]))
-        if needed and len(shared[best]) == 1 and min(shared[best]).isalpha():  # One more word is chance.
+def _nearby(
+    model: ChatModel, workspace: Workspace, claims: Sequence[str], sources: Sequence[Place]
+) -> NumberedTranscript:
+    """The lines most like `claims`, for an answer that rests on more transcript than fits."""
+    room = model.budget.room(render("quote", question="", sentences=""), 2 * quoting_tokens(model) + 200)
+    closest = [_closest(workspace, claim, sources) for claim in claims]
+    for count, neighbours in ((_CLOSEST, 1), (_CLOSEST, 0), (1, 0)):
+        places = widened(
+            workspace.library, workspace.scope, [p for lines in closest for p in lines[:count]], neighbours
+        )
+        if model.budget.count((transcript := NumberedTranscript(workspace.library, places)).text) <= room:
             break
-        needed.append(best)
-        shared = {line: words - shared[best] for line, words in shared.items()}
-    return needed
+    return transcript
 
 
-def _quotes(library: Library, lines: Sequence[_Line]) -> Iterator[Place]:
-    for id, span in merged([Place(line.recording, Span(line.number, line.number + 1)) for line in lines]):
-        yield from (Place(id, turn) for turn in turns(library.load(id), span))
+def _closest(workspace: Workspace, claim: str, sources: Sequence[Place]) -> list[Place]:
+    """The lines of `sources` that are most like `claim` in meaning and in words, best first."""
+    library, scored = workspace.library, []
+    ids = list(dict.fromkeys(place.recording for place in sources))
+    vectors = {name: embedder.embed([claim])[0] for name, embedder in library.embedders(ids).items()}
+    for loaded in map(library.load, ids):
+        timeline = loaded.timeline
+        numbers = np.array([n for place in sources if place.recording == loaded.id for n in range(*place.span)])
+        wanted = list({term_id(term) for term in terms(claim, timeline.language)})
+        holders = timeline.postings.sentences[np.isin(timeline.postings.terms, wanted)]
+        shared = np.minimum(np.bincount(holders, minlength=len(timeline)) / max(len(wanted), 1), 1)
+        scores = timeline.vectors[numbers] @ vectors[loaded.embedder] + 0.5 * shared[numbers]
+        scored += [(scores[at], loaded.id, int(numbers[at])) for at in np.argsort(-scores)[:_CLOSEST]]
+    return [Place(id, Span(number, number + 1)) for _, id, number in sorted(scored, reverse=True)[:_CLOSEST]]
+
+
+def _bears_out(workspace: Workspace, claim: str, lines: Sequence[Place], background: str) -> bool:
+    """A line often leaves its subject to the lines before it, so those are read if it doesn't do alone."""
+    library = workspace.library
+    entries = library.entries(list(dict.fromkeys(line.recording for line in lines)))
+    speakers = {name for entry in entries for name in entry.roster.shown}
+    for places in (lines, widened(library, workspace.scope, lines, _CONTEXT_LINES)):
+        spoken = [library.load(id).line(number) for id, span in merged(places) for number in range(*span)]
+        if supported(claim, [(line.speaker, line.text) for line in spoken], entries[0].language, speakers, background):
+            return True
+    return False

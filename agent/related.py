@@ -4,9 +4,8 @@ import numpy as np
 
 from talktree.errors import ModelError
 from talktree.results import Answer
-from talktree.tools.evidence import Place
 from talktree.tools.workspace import Workspace
-from talktree.transcript.timeline import Span, unit
+from talktree.transcript.timeline import Place, Span, unit
 
 _PASSAGES = 4
 _MOST = 3
@@ -14,8 +13,8 @@ _ON_TOPIC = 0.75
 """How like the answer a passage must be, as a share of the likest."""
 
 
-def related_questions(workspace: Workspace, question: str, answer: Answer) -> list[str]:
-    if not answer.quotes:
+def related_questions(workspace: Workspace, answer: Answer) -> list[str]:
+    if not answer.quotes or not answer.found:
         return []
     loaded = workspace.library.load(answer.quotes[0].recording)
     quoted = [Span(*quote.lines) for quote in answer.quotes if quote.recording == loaded.id]
@@ -29,6 +28,6 @@ def related_questions(workspace: Workspace, question: str, answer: Answer) -> li
     candidates = [(loaded.timeline, loaded.digest, span) for span in near]
     try:
         writer = workspace.writing.writer(loaded.id)
-        return writer.related(question, answer.text, candidates, [loaded.names] * len(near))[:_MOST]
+        return writer.related(workspace.question, answer.text, candidates, [loaded.names] * len(near))[:_MOST]
     except ModelError:  # The answer is complete without them.
         return []

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from talktree.errors import NotFoundError
-from talktree.library.chapters import View, span_of, summarised
+from talktree.library.chapters import summarised, titled
 from talktree.library.loaded import LoadedRecording
 from talktree.results import Chapter
-from talktree.tools.evidence import Evidence, Memory, Note, Place
+from talktree.tools.evidence import Evidence, Note
 from talktree.tools.phrasing import counted, covered, pointed, stretch
-from talktree.tools.read import read_span
+from talktree.tools.read import read
 from talktree.tools.workspace import Workspace
-from talktree.transcript.timeline import Span
+from talktree.transcript.terms import terms
+from talktree.transcript.timeline import Place, Span
 
 _MOST = 200
 _TOO_SHORT_TO_DIVIDE = 60
@@ -22,15 +23,17 @@ def chapters(
     depth: int | None = None,
     chapter: str | None = None,
 ) -> Evidence:
-    """List chapters with summaries: `count` of them, or a `depth` (1 is coarse), or the parts of one `chapter`."""
+    """A recording's chapters with summaries: `count` of them, or a `depth` (1 is coarse), or one chapter's parts."""
     workspace = workspace.single()
     loaded = workspace.writing.upgrade(workspace.load().id)
     if chapter:
-        workspace = in_chapter(workspace, chapter)
+        known = {id: number for number, id in shown_chapters(workspace).items()}
+        id = chapter_id(workspace, chapter)
+        workspace, chapter = workspace.narrowed(chapter=id), known[id]
     span = workspace.span(loaded)
     spans = loaded.outline.cut(depth if count is None else None, count and min(count, _MOST), span)
     if chapter and (len(spans) == 1 or loaded.timeline.size(span) < _TOO_SHORT_TO_DIVIDE):
-        return read_span(workspace)
+        return read(workspace)
     found = summarised(workspace.writing, loaded, spans)
     numbered = {f"{chapter}.{n}" if chapter else str(n): each for n, each in enumerate(found, 1)}
     if chapter:
@@ -54,15 +57,41 @@ def deeper(numbered: dict[str, Chapter]) -> Sequence[str]:
     return [f"Go deeper on chapter {longest}"]
 
 
-def in_chapter(workspace: Workspace, number: str) -> Workspace:
-    """Narrowed to a chapter, by its number in this conversation's lists, or else among the natural chapters."""
+def in_chapter(workspace: Workspace, name: str) -> Workspace:
+    """Narrowed to a chapter, by its number or its title."""
     workspace = workspace.single()
-    loaded = workspace.load()
-    memory = workspace.memory if workspace.memory.recording == loaded.id else Memory()
-    if number in memory.chapters:
-        return workspace.narrowed(chapter=memory.chapters[number])
-    if memory.chapters and number != "last":
-        raise NotFoundError(f"There is no chapter {number}. Choose from {memory.listed[0]} to {memory.listed[-1]}.")
-    spans = loaded.outline.cut()
-    span = spans[-1] if number == "last" else span_of(loaded.outline, number, View())
-    return workspace.narrowed(chapter=loaded.outline.id(span))
+    return workspace.narrowed(chapter=chapter_id(workspace, name))
+
+
+def chapter_id(workspace: Workspace, name: str) -> str:
+    shown = shown_chapters(workspace)
+    numbered = name.replace(".", "").isdecimal()
+    number = list(shown)[-1] if name == "last" else name if numbered else chapter_called(workspace, name)
+    if number not in shown:
+        raise NotFoundError(f"There is no chapter {name}. Choose from {next(iter(shown))} to {list(shown)[-1]}.")
+    return shown[number]
+
+
+def shown_chapters(workspace: Workspace) -> dict[str, str]:
+    """The id of each chapter that the user sees, by its number: those just listed, on screen, or else natural."""
+    loaded, memory = workspace.load(), workspace.memory
+    on_screen, count = workspace.chapters_shown or (None, None)
+    just_listed = memory.tool in ("chapters", "summary") or on_screen != loaded.id
+    if memory.recording == loaded.id and memory.chapters and just_listed:
+        return memory.chapters
+    spans = loaded.outline.cut(count=count if on_screen == loaded.id else None)
+    return {str(number): loaded.outline.id(span) for number, span in enumerate(spans, 1)}
+
+
+def chapter_called(workspace: Workspace, text: str) -> str | None:
+    """The number of the chapter that has most of its title, and at least half of it, in `text`."""
+    loaded, shown = workspace.load(), shown_chapters(workspace)
+    language = loaded.entry.language
+    found = titled(workspace.writing, loaded, [loaded.outline.find(id) for id in shown.values()])
+    asked = set(terms(text, language))
+    shares = {
+        number: len(asked & words) / len(words)
+        for number, chapter in zip(shown, found, strict=True)
+        if (words := set(terms(chapter.title, language)))
+    }
+    return max((number for number in shares if shares[number] >= 0.5), key=shares.__getitem__, default=None)

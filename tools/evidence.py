@@ -4,15 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from talktree.transcript.timeline import Span
-
-
-class Place(NamedTuple):
-    recording: str
-    span: Span
-
-    def overlaps(self, other: "Place") -> bool:
-        return self.recording == other.recording and max(self.span[0], other.span[0]) < min(self.span[1], other.span[1])
+from talktree.library.search import Scope
+from talktree.results import Proposal
+from talktree.transcript.timeline import Place
 
 
 class Note(NamedTuple):
@@ -24,6 +18,8 @@ class Note(NamedTuple):
     joined: bool = False
     """Whether it goes on with the line before."""
     unsupported: bool = False
+    is_quote: bool = False
+    """Whether it only repeats its quote, so that a page can show the quote in its place."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +52,6 @@ class Evidence:
     """Transcript for a model to read: all of it, or the best first if it was `searched`."""
     summaries: Sequence[Note] = ()
     entire: Place | None = None
-    """What a model had better read in place of the passages, if it fits."""
     offers: Sequence[str] = ()
     """What to ask next."""
     chapters: dict[str, str] = field(default_factory=dict)
@@ -65,5 +60,18 @@ class Evidence:
     """The recording that it is about, if that is one."""
     short: str = ""
     """The answer in a few words, such as "October 1st". They stand in the first quote."""
+    topic: str = ""
+    """What was searched for, if that is more than the call's query."""
+    proposals: Sequence[Proposal] = ()
+    scope: Scope | None = None
+    """What the call was narrowed to. The catalog sets it."""
     failed: bool = False
     """Whether the call couldn't be made, as for an unknown speaker. The notes then say why."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(note.text for note in self.notes)
+
+    @property
+    def quotes(self) -> list[Place]:
+        return [place for note in self.notes for place in note.quotes]

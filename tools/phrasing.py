@@ -6,10 +6,10 @@ from talktree.library.library import Library
 from talktree.library.loaded import LoadedRecording
 from talktree.library.store import RecordingRow
 from talktree.summaries.tidy import tidy
-from talktree.tools.evidence import Note, Place
+from talktree.tools.evidence import Note
 from talktree.tools.workspace import Workspace
 from talktree.transcript.clock import clock
-from talktree.transcript.timeline import Span
+from talktree.transcript.timeline import Place, Span
 
 
 def counted(count: int, noun: str) -> str:
@@ -25,6 +25,13 @@ def stretch(loaded: LoadedRecording, span: Span) -> str:
 
 def heading(entry: RecordingRow) -> str:
     return f"{entry.shown_title} ({entry.date})" if entry.date else entry.shown_title
+
+
+def described(entry: RecordingRow) -> str:
+    length = clock(entry.duration) if entry.duration else counted(entry.words, "word")
+    speakers = ", ".join(dict.fromkeys(entry.roster.shown))
+    facts = [heading(entry), length, entry.collection and f"in {entry.collection}", speakers and f"with {speakers}"]
+    return ", ".join(filter(None, facts))
 
 
 def by_date(entries: Iterable[RecordingRow]) -> list[RecordingRow]:
@@ -48,7 +55,7 @@ def said(library: Library, place: Place, prefix: str = "") -> Note:
     loaded = library.load(place.recording)
     speaker = loaded.speaker(place.span.first)
     text = " ".join(tidy(s.text, loaded.timeline.language) for s in loaded.timeline.sentences[slice(*place.span)])
-    return Note(f"{prefix}{speaker}: {text}" if speaker else f"{prefix}{text}", [place])
+    return Note(f"{prefix}{speaker}: {text}" if speaker else f"{prefix}{text}", [place], is_quote=True)
 
 
 def pointed(loaded: LoadedRecording, text: str, sentence: int) -> Note:

@@ -6,34 +6,24 @@ from talktree.errors import InputError
 from talktree.library.loaded import LoadedRecording
 from talktree.retrieval.quotable import MOST_WORDS
 from talktree.summaries.extractive import ExtractiveWriter
-from talktree.tools.evidence import Evidence, Note, Place
+from talktree.tools.evidence import Evidence, Note
 from talktree.tools.phrasing import covered, pointed, said, stretch
 from talktree.tools.workspace import Workspace
-from talktree.transcript.clock import seconds_of
-from talktree.transcript.timeline import Span
+from talktree.transcript.timeline import Place, Span
 
 _SHOWN_WHOLE = 200
 """A stretch of up to this many words is shown rather than summarised."""
 _JUST_NOW = 25
 
 
-def read(workspace: Workspace, start: str | None = None, end: str | None = None) -> Evidence:
-    """Read a stretch of a recording, with times like "34:00". With none, read what was just played."""
-    if start or end:
-        try:
-            first, last = (seconds_of(time) if time else None for time in (start, end))
-        except ValueError:
-            raise InputError("Write times as minutes and seconds, like 34:00.") from None
-        return read_span(workspace.narrowed(start=first, end=last))
-    if any(focus.span for focus in workspace.scope.focus.values()):
-        return read_span(workspace)
-    if not workspace.playhead:
-        raise InputError("Nothing has been played yet. Play the recording, or give a time: “explain 2:00 to 3:00”.")
-    playing, now = workspace.playhead
-    return read_span(workspace.titled(playing).narrowed(start=max(0, now - _JUST_NOW), end=now))
-
-
-def read_span(workspace: Workspace) -> Evidence:
+def read(workspace: Workspace, just_played: bool = False) -> Evidence:
+    """Read the transcript of a recording, or of a stretch of it. `just_played` is what the user has just heard."""
+    if just_played:
+        if not workspace.playhead:
+            raise InputError("Nothing has been played yet. Play the recording, or give a time: “explain 2:00 to 3:00”.")
+        playing, now = workspace.playhead
+        workspace = workspace.titled(playing).narrowed(start=max(0, now - _JUST_NOW), end=now)
+    workspace = workspace.single()
     loaded = workspace.load()
     span = workspace.span(loaded)
     if loaded.timeline.size(span) <= _SHOWN_WHOLE:

@@ -6,12 +6,12 @@ from talktree.library.scoping import spoken_by
 from talktree.library.speakers import speakers_of
 from talktree.results import Speaker
 from talktree.retrieval import exchanges
-from talktree.tools.evidence import Evidence, Note, Place
+from talktree.tools.evidence import Evidence, Note
 from talktree.tools.phrasing import counted, covered, heading, said
 from talktree.tools.summary import latest, narrow_down
 from talktree.tools.workspace import Workspace
 from talktree.transcript.clock import clock
-from talktree.transcript.timeline import Span
+from talktree.transcript.timeline import Place, Span
 
 _AROUND = 3
 

@@ -29,6 +29,8 @@ class Workspace:
     memory: Memory = field(default_factory=Memory)
     playhead: tuple[str | None, float] | None = None
     """The recording in the player, if it is known, and the time there."""
+    chapters_shown: tuple[str, int] | None = None
+    """The recording whose chapters are on screen, and how many of them there are."""
     words: int = 1000
     """How much a search should bring back."""
     question: str = ""
@@ -55,6 +57,9 @@ class Workspace:
         if not (entries := self.matching(title)):
             raise NotFoundError(f"No recording in scope is called “{title}”.")
         return self.among([entry.id for entry in entries])
+
+    def within(self, scope: Scope) -> "Workspace":
+        return replace(self, scope=scope)
 
     def among(self, ids: Sequence[str]) -> "Workspace":
         return replace(self, scope=only(self.scope, self.library.entries(ids)))

@@ -1,32 +1,34 @@
 """Searching, asking, and conversations."""
 
-from collections.abc import Generator, Iterable
-from typing import TYPE_CHECKING, Unpack
+from collections.abc import Generator, Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Unpack, cast, get_args
 
 from talktree.api.base import Base
-from talktree.errors import InputError
+from talktree.errors import InputError, NotFoundError
 from talktree.library import exporting
 from talktree.library.conversations import Asked, Conversations
 from talktree.library.fields import question_text
 from talktree.library.scoping import Filters, scope_of
 from talktree.library.search import search
-from talktree.results import (
-    Answer,
-    Conversation,
-    Event,
-    Passage,
-    Suggestion,
-    Turn,
-)
+from talktree.library.writing import Writing
+from talktree.results import Answer, Conversation, EditAction, Event, Passage, Proposal, Suggestion, ToolResult, Turn
+from talktree.tools.workspace import Workspace
 
 if TYPE_CHECKING:
-    from talktree.agent.asking import Asking
+    from talktree.agent.runner import Runner
 
 Recordings = str | Iterable[str] | None
 """None is the whole library."""
-Playhead = float | tuple[str, float] | None
-"""The time in the player, with its recording unless only one is in scope."""
 _SUGGESTIONS = 6
+
+
+class AskOptions(Filters, total=False):
+    visitor: str
+    playhead: float | tuple[str, float] | None
+    """The time in the player, with its recording unless only one is in scope."""
+    chapters_shown: tuple[str, int] | None
+    """The recording whose chapters are on screen, and how many they are, so that "chapter 4" is the fourth there."""
 
 
 class QuestionsApi(Base):
@@ -44,48 +46,67 @@ class QuestionsApi(Base):
         question: str,
         recordings: Recordings = None,
         conversation: str | None = None,
-        *,
-        visitor: str = "",
-        playhead: Playhead = None,
-        **filters: Unpack[Filters],
+        **options: Unpack[AskOptions],
     ) -> Answer:
         """Questions with the same `conversation`, which is any name, are stored and can follow on from each other."""
-        return self._asking(question, recordings, conversation, visitor, playhead, filters).answer()
+        return self._runner(question, recordings, conversation, options).answer()
 
     def stream(
         self,
         question: str,
         recordings: Recordings = None,
         conversation: str | None = None,
-        *,
-        visitor: str = "",
-        playhead: Playhead = None,
-        **filters: Unpack[Filters],
+        **options: Unpack[AskOptions],
     ) -> Generator[Event, None, None]:
         """As `ask`, in events, of which the last is the `Answer`. Closing it stops the answer."""
-        return self._asking(question, recordings, conversation, visitor, playhead, filters).events()
+        return self._runner(question, recordings, conversation, options).events()
 
-    def _asking(
-        self,
-        question: str,
-        recordings: Recordings,
-        conversation: str | None,
-        visitor: str,
-        playhead: Playhead,
-        filters: Filters,
-    ) -> "Asking":
-        from talktree.agent.asking import Asking
+    def _runner(self, question: str, recordings: Recordings, conversation: str | None, options: AskOptions) -> "Runner":
+        from talktree.agent.runner import Runner
 
+        given = dict(options)
+        visitor, playhead, shown = (given.pop(name, None) for name in ("visitor", "playhead", "chapters_shown"))
         ids = scope_of(self._library, recordings).recordings
-        return Asking(
+        workspace = Workspace(
             self._writing,
-            question_text(question),
-            scope_of(self._library, ids, **filters),
-            Asked(None if ids is None else list(ids), filters.get("collection")),
-            Conversations(self._library, visitor),
-            conversation,
-            (None, playhead) if isinstance(playhead, int | float) else playhead and (playhead[0], playhead[1]),
+            scope_of(self._library, ids, **cast(Filters, given)),
+            playhead=(None, playhead) if isinstance(playhead, int | float) else cast(Any, playhead),
+            chapters_shown=cast(Any, shown),
+            question=question_text(question),
         )
+        asked = Asked(None if ids is None else list(ids), options.get("collection"))
+        return Runner(workspace, asked, Conversations(self._library, str(visitor or "")), conversation)
+
+    def warm_up(self) -> None:
+        """Load what the first question would wait for, by asking one of the latest recording with no chat model."""
+        runner = self._runner("What was the price?", self._library.ids()[-1:], None, {})
+        self._library.index.open()
+        replace(runner, workspace=replace(runner.workspace, writing=Writing(self._library))).answer()
+
+    def apply(self, proposal: Proposal) -> None:
+        """Make an edit that an answer has proposed."""
+        if proposal.action not in get_args(EditAction):
+            raise InputError(f"There is no edit named {proposal.action}.")
+        edit = getattr(self, proposal.action)
+        if len(proposal.arguments) != (1 if proposal.action in ("split_chapter", "merge_chapters") else 2):
+            raise InputError(f"{proposal.action} takes another number of arguments.")
+        edit(proposal.recording, *proposal.arguments)
+
+    def tools(self) -> list[dict[str, Any]]:
+        """The agent's read-only tools, as OpenAI describes functions, for another assistant to call."""
+        from talktree.tools.catalog import TOOLS
+
+        return [tool.schema() for tool in TOOLS.values() if not tool.in_chat_only]
+
+    def run_tool(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
+        """Call one of `tools` on the whole library."""
+        from talktree.agent.citations import as_tool_result
+        from talktree.tools.catalog import TOOLS
+
+        if name not in TOOLS or TOOLS[name].in_chat_only:
+            raise NotFoundError(f"There is no tool named {name}.")
+        workspace = Workspace(self._writing, scope_of(self._library, None))
+        return as_tool_result(self._library, TOOLS[name].run(workspace, arguments))
 
     def suggestions(self, recordings: Recordings = None, collection: str | None = None) -> list[Suggestion]:
         """Questions that the latest recordings in scope answer."""

@@ -47,9 +47,13 @@ def _watched(events: Iterable[Event]) -> Iterator[Event]:
 def _lines(app: Talktree, answer: Answer) -> Iterator[str]:
     yield answer.text
     for number, quote in enumerate(answer.quotes, 1):
-        yield f"\n[{number}] {_source(app, quote, quote.speaker)}\n    “{quote.text}”"
+        yield "\n" * (number == 1) + f"[{number}] {_source(app, quote, quote.speaker)}"
+        if not quote.inline and quote.text not in answer.text:
+            yield f"    “{quote.text}”"
         if quote.url:
             yield f"    {quote.url}"
+    for proposal in answer.proposals:
+        yield f"\nSuggested, and not applied: {proposal.text}."
     if answer.basis:
         yield f"\n{answer.basis}"
     if answer.related:

@@ -30,7 +30,7 @@ class Filters(TypedDict, total=False):
 
 class UnknownSpeakerError(NotFoundError):
     def __init__(self, asked: str, choices: Sequence[str], *, several: bool) -> None:
-        self.asked, self.choices = asked, choices
+        self.asked, self.choices, self.several = asked, choices, several
         listed = ", ".join(choices[:_LISTED]) + (f" and {len(choices) - _LISTED} more" * (len(choices) > _LISTED))
         problem = f"Several speakers match “{asked}”" if several else f"No speaker is known as “{asked}”"
         advice = f"Choose from {listed}" if choices else "The transcript doesn't tell its speakers apart"

@@ -1,7 +1,10 @@
 """Answers, their quotes, and conversations."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
+
+EditAction = Literal["rename_speaker", "replace_text", "rename_chapter", "split_chapter", "merge_chapters"]
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,8 @@ class Quote:
     """A link to this moment, if the recording has a URL."""
     highlight: tuple[int, int] | None = None
     """The characters of `text` that are the short answer."""
+    inline: bool = False
+    """Whether a line of the answer's text only repeats this quote."""
 
 
 @dataclass(frozen=True)
@@ -49,9 +54,30 @@ class Moment:
 
 
 @dataclass(frozen=True)
+class Proposal:
+    """An edit that a chat model suggests. Nothing changes until it is given to `Talktree.apply`."""
+
+    text: str
+    recording: str
+    action: EditAction
+    """The method of `Talktree` that makes the edit."""
+    arguments: list[str]
+    """What that method is given, after the recording."""
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    """What one of the agent's tools gave."""
+
+    text: str
+    """`[2]` cites `passages[1]`."""
+    passages: list[Quote]
+
+
+@dataclass(frozen=True)
 class Answer:
     text: str
-    """Plain text in lines. `[2]` cites `quotes[1]`, and `[12:34]` is the label of one of `moments`."""
+    """Lines of plain text, or of Markdown. `[2]` cites `quotes[1]`, and `[12:34]` is the label of one of `moments`."""
     found: bool
     quotes: list[Quote]
     related: list[str]
@@ -63,6 +89,9 @@ class Answer:
     """The claims in `text` that no quote supports. Each is followed there by `[no quote]`."""
     short: str = ""
     """The answer in a few of the speaker's words, such as "October 1st", if it has such a form."""
+    markdown: bool = False
+    """Whether `text` is Markdown, as a chat model's answers are."""
+    proposals: list[Proposal] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -96,6 +125,7 @@ class Text:
 
     text: str
     replace: bool = False
+    markdown: bool = False
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,32 @@ def test_an_unknown_name_gets_the_candidates(app, sample):
     assert "What did Maria say about the budget?" in answer.related
 
 
+@pytest.mark.parametrize("lecturer", ["", "Ida Moss: "])
+def test_a_name_that_is_no_speakers_is_a_topic(app, lecturer):
+    said = ["Today we read the philosophers.", "Kant says that freedom is obeying a law that you give yourself."]
+    app.add_text("\n".join(lecturer + line for line in [*said, "Next week we turn to ethics.", "Bring your books."]))
+    assert "obeying a law" in quoted(app.ask("What does Kant say about freedom?"))
+
+
+def test_a_chapter_is_found_by_its_title_or_its_number_on_screen(app, sample):
+    app.rename_chapter(sample, 3, "Faulty power packs")
+    third = app.chapters(sample)[2]
+    answer = app.ask("Summarise the chapter on power packs")
+    assert all(third.lines[0] <= quote.lines[0] < third.lines[1] for quote in answer.quotes)
+    assert answer.text.startswith("Chapter 3 ")
+    fourth = app.chapters(sample, count=10)[3]
+    assert app.ask("Explain chapter 4", chapters_shown=(sample, 10)).quotes[0].lines[0] in range(*fourth.lines)
+
+
+def test_another_assistant_gets_the_read_only_tools(app, sample):
+    assert {"list", "search", "read", "minutes"} <= {tool["name"] for tool in app.tools()}
+    assert any("216,000" in each.text for each in app.run_tool("search", {"query": "station costs"}).passages)
+    read = app.run_tool("read", {}).passages
+    assert " ".join(each.text for each in read) == " ".join(line.text for line in app.lines(sample))
+    with pytest.raises(NotFoundError):
+        app.run_tool("propose_edit", {})
+
+
 def test_a_detail_is_answered_with_exact_quotes(app, sample):
     answer = app.ask("How many bikes have batteries that fail?")
     assert "64" in answer.text

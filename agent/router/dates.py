@@ -1,11 +1,12 @@
 """The dates in a question that choose recordings, as in "last week's meetings" or "since March"."""
 
 import calendar
+from collections.abc import Mapping
 from datetime import date, timedelta
 
-from talktree.agent.rules.phrases import KIND, NUMBER, number, pattern, without
+from talktree.agent.router.patterns import NUMBER, RECORDING, number, pattern, replaced
+from talktree.errors import InputError
 from talktree.library.scoping import Filters
-from talktree.transcript.titles import date_in
 
 _MONTHS = "january february march april may june july august september october november december".split()
 _MONTH = f"(?:{'|'.join(_MONTHS)})"
@@ -19,8 +20,8 @@ _WHEN = rf"(?:(?P<side>{_SIDE}) )?(?P<first>{_PERIOD})(?: (?:and|to) (?P<last>{_
 # A date is as likely to be the subject, as in "what is planned in March?". It chooses recordings only where it
 # describes them, or says when something was said.
 _FORMS = (
-    rf"\b(?:in|from|at|during|of) (?:the )?(?P<first>{_PERIOD})(?:'s)? {KIND}s?\b",
-    rf"\b(?:in|from|at|during|of) (?:the )?{KIND}s? {_WHEN}\b",
+    rf"\b(?:(?:in|from|at|during|of|on) )?(?:the )?(?P<first>{_PERIOD})(?:'s)? {RECORDING}s?\b",
+    rf"\b(?:in|from|at|during|of) (?:the )?{RECORDING}s? {_WHEN}\b",
     rf"(?:(?<=meetings)|(?<=recordings)|(?<=calls)|(?<=episodes)|(?<=happened)|(?<=discussed)|(?<=decided)) {_WHEN}\b",
     rf"^{_WHEN},",
     rf"\b(?=since |yesterday$|last week$|\w+ \d{{4}}-){_WHEN}$",
@@ -32,27 +33,34 @@ def dates_in(question: str, today: date) -> tuple[str, Filters]:
     for form in _FORMS:
         if not (match := pattern(form).search(question)):
             continue
-        groups = match.groupdict()
         try:
-            since, until = _period(match["first"].lower(), today)
-            until = _period(groups["last"].lower(), today)[1] if groups.get("last") else until
-        except (ValueError, OverflowError):  # No such day.
-            continue
-        sides = {
-            "since": Filters(since=since),
-            "after": Filters(since=until + timedelta(1)),
-            "before": Filters(until=since - timedelta(1)),
-            "until": Filters(until=until),
-        }
-        return without(question, match), sides.get(
-            (groups.get("side") or "").lower(), Filters(since=since, until=until)
-        )
+            return replaced(question, match), _filters(match.groupdict(), today)
+        except (ValueError, OverflowError):
+            raise InputError(f"There is no such date as in “{match[0].strip(' ,')}”. Check it.") from None
     return question, {}
+
+
+def _filters(words: Mapping[str, str | None], today: date) -> Filters:
+    since, until = _period(str(words["first"]).lower(), today)
+    if last := words.get("last"):
+        until = _period(last.lower(), today)[1]
+    match (words.get("side") or "").lower():
+        case "since":
+            return Filters(since=since)
+        case "after":
+            return Filters(since=until + timedelta(1))
+        case "before":
+            return Filters(until=since - timedelta(1))
+        case "until":
+            return Filters(until=until)
+    return Filters(since=since, until=until)
 
 
 def _period(text: str, today: date) -> tuple[date, date]:
     words = text.replace(",", "").split()
-    if day := date_in(text) or {"today": today, "yesterday": today - timedelta(1)}.get(text):
+    if "-" in text:
+        return date.fromisoformat(text), date.fromisoformat(text)
+    if day := {"today": today, "yesterday": today - timedelta(1)}.get(text):
         return day, day
     if words[0] == "the":
         return today - timedelta(number(words[2]) * {"days": 1, "weeks": 7, "months": 31}[words[3]]), today

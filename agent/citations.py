@@ -1,19 +1,22 @@
 """Turn a draft into an answer: number its quotes, label its moments, and say what it drew on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from talktree.agent.sentences import claim_text
 from talktree.agent.state import Draft
 from talktree.library.library import Library
-from talktree.results import Answer, Moment
-from talktree.tools.evidence import Evidence, Place
+from talktree.results import Answer, Moment, ToolResult
+from talktree.tools.evidence import Evidence, Note
 from talktree.tools.phrasing import counted, stretch
+from talktree.tools.read import turns
 from talktree.transcript.clock import clock
-from talktree.transcript.timeline import Span
+from talktree.transcript.timeline import Place, Span
 
 _NAMED_PARTS = 6
 
 
-def compose(library: Library, draft: Draft) -> Answer:
+def with_citations(library: Library, draft: Draft) -> Answer:
     numbers: dict[Place, int] = {}
     lines, moments = [], []
     for note in draft.notes:
@@ -21,13 +24,31 @@ def compose(library: Library, draft: Draft) -> Answer:
         if note.moment:
             moments.append(_moment(library, note.moment))
             marks.insert(0, f"[{moments[-1].label}]")
-        text = " ".join([inert(note.text), *marks, *["[no quote]"] * note.unsupported])
+        text = " ".join([without_brackets(note.text), *marks, *["[no quote]"] * note.unsupported])
         lines.append(f" {text}" if note.joined else f"\n{text}")
-    quotes = [library.load(id).quote(span) for id, span in numbers]
-    return Answer("".join(lines).strip(), draft.found, quotes, [], draft.basis, moments, list(draft.unsupported))
+    inline = {note.quotes[0] for note in draft.notes if note.is_quote}
+    quotes = [replace(library.load(p.recording).quote(p.span), inline=p in inline) for p in numbers]
+    if draft.short and quotes and (at := quotes[0].text.lower().find(draft.short.lower())) >= 0:
+        quotes[0] = replace(quotes[0], highlight=(at, at + len(draft.short)))
+    unsupported = [claim_text(note.text) for note in draft.notes if note.unsupported]
+    text = "".join(lines).strip()
+    return Answer(text, draft.found, quotes, [], draft.basis, moments, unsupported, draft.short, draft.markdown)
 
 
-def inert(text: str) -> str:
+def as_tool_result(library: Library, evidence: Evidence) -> ToolResult:
+    """For an assistant that reads for itself: the transcript that a tool found, or else its list with the quotes."""
+    if evidence.passages:
+        notes = [
+            Note("", [Place(id, turn)]) for id, span in evidence.passages for turn in turns(library.load(id), span)
+        ]
+        found = with_citations(library, Draft(notes, evidence.found, ""))
+        verdict = "" if evidence.found else " None of these passages seems to answer, but they come closest."
+        return ToolResult(basis(library, evidence, evidence.passages) + verdict, found.quotes)
+    found = with_citations(library, Draft(evidence.notes, evidence.found, ""))
+    return ToolResult(found.text, found.quotes)
+
+
+def without_brackets(text: str) -> str:
     """Square brackets are kept for citations, so that nothing said or written can pass for one."""
     return text.replace("[", "(").replace("]", ")")
 

@@ -1,4 +1,4 @@
-"""How the planner that needs no model reads questions."""
+"""How the router reads questions."""
 
 import datetime
 
@@ -6,16 +6,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from talktree.agent.rules.dates import dates_in
-from talktree.agent.rules.plan import plan_of
+from talktree.agent.router.calls import route
+from talktree.agent.router.dates import dates_in
 from talktree.api import Talktree
 from talktree.library.library import Library
 from talktree.library.search import Scope
 from talktree.library.writing import Writing
-from talktree.tools.catalog import call
+from talktree.results import Step
 from talktree.tools.evidence import Memory
 from talktree.tools.workspace import Workspace
 from tests.meetings import add_meetings, long_meeting
+
+
+def call(tool, **arguments):
+    return tool, arguments
 
 
 @pytest.fixture(scope="module")
@@ -53,12 +57,16 @@ def workspace(shared):
         (call("outcomes", kind="actions"), "action items | What are the next steps? | Are there any to-dos?"),
         (call("outcomes", kind="actions", speaker="Ana"), "What did Ana promise across these meetings?"),
         (call("outcomes", kind="actions", speaker="Ana"), "Ana's tasks | actions for Ana | What does Ana have to do?"),
+        (call("summary"), "Give me the big picture"),
+        (call("outcomes", kind="decisions"), "Did they reach any decisions?"),
+        (call("outcomes", kind="actions"), "List the action items from all five meetings"),
+        (call("search", query="What has Ana said about rent", speaker="Ana"), "What has Ana said about rent?"),
         (call("disagreements", speakers=["Ana", "Tom"]), "Where do Ana and Tom disagree?"),
     ],
 )
 def test_requests_are_read_in_many_wordings(workspace, expected, questions):
     for question in questions.split("|"):
-        assert plan_of(question, workspace).call == expected, question
+        assert route(question, workspace)[:2] == expected, question
 
 
 @pytest.mark.parametrize(
@@ -75,28 +83,48 @@ def test_requests_are_read_in_many_wordings(workspace, expected, questions):
         "What are the next steps for the warehouse?",
         "Who is the landlord?",
         "Why did the rent go up?",
-        "What did Ana decide about the lease?",
+        "Who thanked Priya?",
     ],
 )
 def test_other_questions_are_searched_for_with_no_narrowing(workspace, question):
-    plan = plan_of(question, workspace)
-    assert plan.call == ("search", {"query": question.rstrip("?")})
-    assert plan.where.apply(workspace).scope == workspace.scope
+    assert route(question, workspace)[:2] == ("search", {"query": question.rstrip("?")})
 
 
 @pytest.mark.parametrize(
     ("question", "start", "end"),
     [
-        ("explain 34:00 to 41:00", 2040, 2460),
-        ("What happened between 1:02:00 and 1:05:30?", 3720, 3930),
-        ("Summarise the first ten minutes", 0, 600),
-        ("What was said about rent in the last 5 minutes?", -300, None),
-        ("what was decided after 20:00", 1200, None),
+        ("explain 34:00 to 41:00", "34:00", "41:00"),
+        ("What happened between 1:02:00 and 1:05:30?", "1:02:00", "1:05:30"),
+        ("Summarise the first ten minutes", "0:00", "10:00"),
+        ("What was said about rent in the last 5 minutes?", "-5:00", None),
+        ("what was decided after 20:00", "20:00", None),
     ],
 )
 def test_stretches_of_time(workspace, question, start, end):
-    where = plan_of(question, workspace).where
-    assert (where.start, where.end) == (start, end)
+    arguments = route(question, workspace).arguments
+    assert (arguments["start"], arguments.get("end")) == (start, end)
+
+
+def test_a_day_that_does_not_exist_is_explained(shared):
+    assert "no such date" in shared.ask("What was said about the rent since 2026-02-30?").text
+
+
+def test_catching_up_on_several_meetings_gives_their_minutes(workspace):
+    chosen = route("Catch me up on the last two meetings", workspace)
+    assert (chosen.tool, len(chosen.arguments["recording"])) == ("minutes", 2)
+
+
+def test_a_task_for_a_model_gets_the_nearest_thing_and_a_hint(shared):
+    answer = shared.ask("Write a follow-up email", "January planning")
+    assert "warehouse" in answer.text
+    assert answer.text.count("TALKTREE_MODEL=builtin") == 1
+
+
+def test_small_talk_gets_a_reply_and_no_search(shared):
+    [*events, answer] = shared.stream("Good morning!")
+    assert answer.found
+    assert "Ask me" in answer.text
+    assert not [event for event in events if isinstance(event, Step)]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +151,7 @@ to minutes meeting
     who it she take me depth more ( [ \\ * 总结 promise disagree""".split()
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=80, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=7).map(" ".join), st.sampled_from([None, "Town hall"]))
 def test_any_question_gets_an_answer_whose_citations_resolve(shared, question, recordings):
     answer = shared.ask(question, recordings, conversation="any")

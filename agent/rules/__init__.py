@@ -1,1 +1,0 @@
-"""The planner that needs no model: it reads a question by its wording."""
