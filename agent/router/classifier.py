@@ -22,6 +22,7 @@ _BUCKETS = 1 << 13
 _SHARPNESS = 2.0
 _NGRAM_WEIGHT = 0.6
 _RIDGE = 0.1
+_SMALL_NUMBER = re.compile(r"(?<![\d:])\d\d?(?![\d:])")
 
 
 class Classifier:
@@ -67,8 +68,8 @@ def classifier(embedding_model: str) -> Classifier:
 
 
 def _plain(request: str) -> str:
-    """People leave out capitals and question marks, and one number asks for the same as another."""
-    return re.sub(r"\d+(?![\d:])(?<!:\d\d)", "3", request.casefold().replace("’", "'")).strip(" ?？¿!！.。")
+    """People leave out capitals and question marks, and one count asks for the same as another."""
+    return _SMALL_NUMBER.sub("3", request.casefold().replace("’", "'")).strip(" ?？¿!！.。")
 
 
 def _kernel(vectors: Vectors, examples: Vectors) -> Vectors:

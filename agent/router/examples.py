@@ -35,7 +35,7 @@ def labelled_requests() -> Iterator[tuple[str, str]]:
             lists[name.strip("<>")] = choices
         else:
             used: dict[str, list[str]] = {}
-            count = max(8, round(1.2 * (line.count("|") + 1)))
+            count = max(16 if "<topic>" in line else 8, line.count("|") + 3)
             for request in dict.fromkeys(_expand(line, lists, used, chance) for _ in range(count)):
                 yield request, intent
 

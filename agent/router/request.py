@@ -11,9 +11,9 @@ from talktree.speakers.lookup import Mention, mentions
 from talktree.tools.workspace import Workspace
 from talktree.transcript.terms import detect_language
 
-_SEARCH_BONUS = 0.1
+_SEARCH_BONUS = 0.08
 """A question of fact that is sent elsewhere gets a wrong answer. A request that is searched for gets a near one."""
-_UNSURE = 0.25
+_UNSURE = 0.3
 _LONGEST = 300
 """In characters. What is asked for shows by then."""
 _CAPITALISED = re.compile(r"(?<=\s)[A-ZÀ-Þ][^\W\d_]+(?: [A-ZÀ-Þ][^\W\d_]+)*")
