@@ -83,7 +83,9 @@ def _rounds(
     texts = (model.budget.clip(_result_text(workspace, result.evidence), each) for result in results)
     for message in messages:
         if isinstance(message, AIMessage):
-            sent = [ToolCall(id=str(call["id"]), name=call["name"], arguments=call["args"]) for call in message.tool_calls]
+            sent = [
+                ToolCall(id=str(call["id"]), name=call["name"], arguments=call["args"]) for call in message.tool_calls
+            ]
             yield {"role": "assistant", "content": "", "tool_calls": [call.as_dict() for call in sent]}
             for call in sent:
                 yield {"role": "tool", "tool_call_id": call.id, "content": render("result", text=next(texts))}

@@ -1,6 +1,5 @@
 """The tool by which a chat model suggests an edit. It changes nothing: the user applies it, or doesn't."""
 
-
 from talktree.errors import InputError, NotFoundError
 from talktree.library.scoping import person
 from talktree.results import EditAction, Proposal

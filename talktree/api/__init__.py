@@ -4,6 +4,7 @@ A recording is named by its id or by a unique part of its title. The agent is im
 what is stored stays quick.
 """
 
+from talktree.api.audio import AudioApi
 from talktree.api.chapters import ChaptersApi
 from talktree.api.editing import EditingApi
 from talktree.api.model import ModelApi
@@ -16,5 +17,5 @@ from talktree.library.scoping import Filters
 __all__ = ["EXPORTS", "AddOptions", "Filters", "Talktree"]
 
 
-class Talktree(EditingApi, RecordingsApi, ChaptersApi, SpeakersApi, QuestionsApi, ModelApi):
+class Talktree(EditingApi, AudioApi, RecordingsApi, ChaptersApi, SpeakersApi, QuestionsApi, ModelApi):
     """A library of recordings. It can be shared between threads, and its folder between processes."""

@@ -1,5 +1,5 @@
 """The commands and their arguments, apart from the code that runs them, so that `--help` is quick."""
 
-from talktree.cli.usage import asking, editing, notes, recordings, running
+from talktree.cli.usage import asking, audio, editing, notes, recordings, running
 
-COMMANDS = recordings.COMMANDS | asking.COMMANDS | notes.COMMANDS | editing.COMMANDS | running.COMMANDS
+COMMANDS = recordings.COMMANDS | asking.COMMANDS | notes.COMMANDS | editing.COMMANDS | audio.COMMANDS | running.COMMANDS
