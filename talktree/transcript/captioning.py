@@ -59,21 +59,20 @@ def _divided(said: Utterance, labelled: bool) -> Iterator[Caption]:
     indent = min(_width(f"{said.speaker}: "), LINE_WIDTH - 1) if labelled and said.speaker else 0
     text = _Text(said.text)
 
-    def time(token: int) -> float:
-        return float(np.interp(text.places[token], places, times))
+    def starts(token: int) -> float:
+        return float(np.interp(text.places[token], places, times) if token else times[0])
+
+    def ends(stop: int) -> float:
+        at = text.places[stop] - text.tokens[stop - 1].endswith(" ")
+        return float(np.interp(at, places, times) if stop < text.count else times[-1])
 
     first = 0
     while first < text.count:
-        stop = text.fill(text.fill(first, LINE_WIDTH - indent), LINE_WIDTH)
-        while (
-            stop > first + 1
-            and time(stop) - time(first) > _LONGEST_CUE
-            and text.width(first, stop - 1) > _FEWEST_COLUMNS
-        ):
+        start, stop = starts(first), text.fill(text.fill(first, LINE_WIDTH - indent), LINE_WIDTH)
+        while stop > first + 1 and ends(stop) - start > _LONGEST_CUE and text.width(first, stop - 1) > _FEWEST_COLUMNS:
             stop -= 1
         stop = stop if stop == text.count else text.best_end(first, stop)
-        end = said.end if stop == text.count else float(np.interp(text.places[stop] - 1, places, times))
-        yield Caption(time(first) if first else said.start, end, said.speaker, text.lines(first, stop, indent))
+        yield Caption(start, ends(stop), said.speaker, text.lines(first, stop, indent))
         first = stop
 
 
