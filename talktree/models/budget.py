@@ -1,6 +1,7 @@
 """Count tokens, so that every prompt fits the model's context."""
 
 import json
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
@@ -8,11 +9,16 @@ from functools import cache, cached_property
 
 import tiktoken
 
+from talktree.errors import ModelError
 from talktree.models.context import DEFAULT_CONTEXT as DEFAULT_CONTEXT
-from talktree.models.hub import model_file
+from talktree.models.hub import cached_file, model_file
 
 _MOST_PROMPT_TOKENS = 100_000
 """Beyond this, a question costs much and is answered no better."""
+_DOWNLOAD_SECONDS = 3
+_ROUGH_TOKEN = re.compile(r" ?[A-Za-z]{1,5}| ?\d{1,2}|(?=[\u0800-\U0010ffff])| ?.", re.DOTALL)
+"""For when no vocabulary can be had. Its empty match counts a character of an Asian script as two tokens."""
+_GPT2_FILE = ("openai-community/gpt2", "tokenizer.json")
 _GPT2_SPLIT = r"""'(?:[sdmt]|ll|ve|re)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"""
 
 
@@ -23,16 +29,20 @@ class Budget:
         self._official = model if official else None
 
     @cached_property
-    def _encoding(self) -> tiktoken.Encoding:
-        return (self._official and _official_encoding(self._official)) or _estimating_encoding()
+    def _encoding(self) -> tiktoken.Encoding | None:
+        return (self._official and _vocabulary(self._official)) or _vocabulary(None)
 
     def count(self, text: str) -> int:
-        return len(self._encoding.encode_ordinary(text))
+        return len(self._encoding.encode_ordinary(text) if self._encoding else _ROUGH_TOKEN.findall(text))
 
     def clip(self, text: str, tokens: int) -> str:
         """The start of `text`. This is for reminders, such as earlier answers, and never for a transcript."""
-        encoded = self._encoding.encode_ordinary(text)
-        return text if len(encoded) <= tokens else self._encoding.decode(encoded[: max(tokens - 2, 0)]) + "…"
+        if self.count(text) <= tokens:
+            return text
+        kept = max(tokens - 2, 0)
+        if not self._encoding:
+            return "".join(_ROUGH_TOKEN.findall(text)[:kept]) + "…"
+        return self._encoding.decode(self._encoding.encode_ordinary(text)[:kept]) + "…"
 
     def room(self, prompt: str, reply: int) -> int:
         """How many tokens can be added to `prompt`. A tenth is held back, as vocabularies and chat templates differ."""
@@ -52,27 +62,29 @@ class Budget:
 
 
 @cache
-def _official_encoding(model: str) -> tiktoken.Encoding | None:
-    """None if it doesn't arrive soon: tiktoken downloads with no time-out."""
+def _vocabulary(official_model: str | None) -> tiktoken.Encoding | None:
+    """None if it doesn't arrive soon. No call of a model depends on it, and tiktoken downloads with no time-out."""
     result: Future[tiktoken.Encoding | None] = Future()
 
     def load() -> None:
         try:
-            result.set_result(tiktoken.encoding_for_model(model))
-        except (KeyError, OSError, ValueError):
+            result.set_result(tiktoken.encoding_for_model(official_model) if official_model else _gpt2())
+        except (KeyError, OSError, ValueError, ModelError):
             result.set_result(None)
 
-    threading.Thread(target=load, daemon=True).start()
+    if not official_model and cached_file(*_GPT2_FILE):
+        load()
+    else:
+        threading.Thread(target=load, daemon=True).start()
     try:
-        return result.result(timeout=10)
+        return result.result(timeout=_DOWNLOAD_SECONDS)
     except TimeoutError:
         return None
 
 
-@cache
-def _estimating_encoding() -> tiktoken.Encoding:
+def _gpt2() -> tiktoken.Encoding:
     """GPT-2's vocabulary. It is smaller than today's, so it errs towards too many tokens."""
-    vocabulary = json.loads(model_file("openai-community/gpt2", "tokenizer.json").read_bytes())["model"]["vocab"]
+    vocabulary = json.loads(model_file(*_GPT2_FILE).read_bytes())["model"]["vocab"]
     # GPT-2 writes printable bytes as themselves, and the others as the characters from 256 on.
     printable = [byte for byte in range(256) if chr(byte).isprintable() and byte != 32]
     hidden = {256 + number: byte for number, byte in enumerate(sorted(set(range(256)) - set(printable)))}

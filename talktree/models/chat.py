@@ -29,7 +29,7 @@ from talktree.models.messages import (
 )
 from talktree.models.replies import Restart, Shape, parse, visible, without_thinking
 from talktree.models.waiting import Watch
-from talktree.settings import Settings
+from talktree.settings import SavedModel, Settings
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -67,6 +67,8 @@ class ChatModel:
     def __init__(self, settings: Settings, *, from_form: bool = False) -> None:
         """`from_form` words errors for someone who chose the model in a form, and has set no variables."""
         self.builtin = settings.builtin
+        saved = SavedModel.load(settings.home)
+        from_form = from_form or bool(saved and (saved.model, saved.base_url) == (settings.model, settings.base_url))
         self._connection = (BuiltinConnection if self.builtin else Connection)(settings, from_form=from_form)
         self.name = self._connection.name
         self.usage = Usage()

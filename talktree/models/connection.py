@@ -10,6 +10,8 @@ from talktree.errors import ModelError
 from talktree.models import protocols
 from talktree.models.budget import Budget
 from talktree.models.context import (
+    ASSUMED,
+    BY_NAME,
     DEFAULT_CONTEXT,
     HOSTED_CONTEXT,
     Context,
@@ -76,8 +78,8 @@ class Connection:
             with suppress(RefusalError):
                 name = served_name(self.server, name, watch)
         if tokens := known_context(name):
-            return Context(tokens, "going by its name")
-        return Context(HOSTED_CONTEXT if hosted else DEFAULT_CONTEXT, "assumed")
+            return Context(tokens, BY_NAME)
+        return Context(HOSTED_CONTEXT if hosted else DEFAULT_CONTEXT, ASSUMED)
 
     def exchange(self, request: Request, tokens: int, watch: Watch, background: bool) -> Generator[Piece, None, None]:
         """The reply to a request of `tokens` tokens. One that is all reasoning is asked for again with more room."""
@@ -94,6 +96,7 @@ class Connection:
         with closing(self._negotiate(request, min(limit, most), watch)) as pieces:
             for piece in pieces:
                 text, called, finish = text + piece.text, called or bool(piece.calls), piece.finish or finish
+                self._learn_from_name(piece.model)
                 yield piece
         if (
             finish == "length"
@@ -106,6 +109,11 @@ class Connection:
             if text:
                 yield Piece("</think>")
             yield from self._negotiate(request, most, watch)
+
+    def _learn_from_name(self, served: str | None) -> None:
+        """A gateway's name for a model may say nothing, while its replies carry the real one."""
+        if served and self.context and self.context.source == ASSUMED and (tokens := known_context(served)):
+            self._set_context(Context(tokens, BY_NAME))
 
     def _negotiate(self, request: Request, limit: int, watch: Watch) -> Generator[Piece, None, None]:
         """Send the request, changing it after each refusal. What worked is remembered."""
@@ -133,7 +141,7 @@ class Connection:
                 if not isinstance(error, BusyError):
                     dialect = self._after_refusal(error, dialect, body)
                 elif (pause := next(retries, None)) is None:
-                    if not error.status and self.context and self.context.source in ("assumed", "going by its name"):
+                    if not error.status and self.context and self.context.source in (ASSUMED, BY_NAME):
                         self.context = None  # The server was away when it was asked.
                     raise
                 else:

@@ -13,6 +13,7 @@ from talktree.models.waiting import Watch
 DEFAULT_CONTEXT = 4096
 HOSTED_CONTEXT = 128_000
 """For an unknown model of a hosted provider. Those refuse a prompt that is too long, and say what would fit."""
+ASSUMED, BY_NAME = "assumed", "going by its name"
 _KNOWN = {
     r"gpt-4\.1|gemini-": 1_000_000,
     r"gpt-[6-9]": 922_000,

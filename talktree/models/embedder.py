@@ -12,15 +12,16 @@ from tokenizers import Tokenizer
 from talktree.errors import ModelError
 from talktree.models.encoders import WORKERS, load_encoder
 from talktree.models.hub import model_file
-from talktree.models.server import Server
-from talktree.settings import Settings
+from talktree.models.server import RejectedError, Server
+from talktree.settings import Settings, without_password
 from talktree.transcript.timeline import Vectors, unit
 
 ENGLISH = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _DEFAULT_REMOTE = "text-embedding-3-small"
 _BATCH_TOKENS = 200
-_REMOTE_BATCH = 256
+_REMOTE_BATCH = 100
+"""The most that Gemini takes."""
 _LOADING = threading.Lock()
 
 Progress = Callable[[float], None]
@@ -34,7 +35,8 @@ class Embedder(Protocol):
 def embedder_name(settings: Settings, language: str) -> str:
     """Names the vectors that `settings` give for a language. Vectors of different names never mix."""
     if settings.embedding_base_url:
-        return f"{settings.embedding_model or _DEFAULT_REMOTE} at {settings.embedding_base_url.rstrip('/')}"
+        address = without_password(settings.embedding_base_url).rstrip("/")
+        return f"{settings.embedding_model or _DEFAULT_REMOTE} at {address}"
     return settings.embedding_model or (ENGLISH if language == "en" else MULTILINGUAL)
 
 
@@ -99,18 +101,28 @@ def _batches(rows: list[list[int]]) -> Iterator[list[list[int]]]:
 
 class RemoteEmbedder:
     def __init__(self, server: Server, model: str) -> None:
-        self._server, self._model = server, model
+        self._server, self._model, self._batch = server, model, _REMOTE_BATCH
 
     def embed(self, texts: Sequence[str], progress: Progress | None = None) -> Vectors:
         rows: list[list[float]] = []
-        for at in range(0, len(texts), _REMOTE_BATCH):
+        while len(rows) < len(texts):
             # 1,000 characters a text keeps a batch under OpenAI's limits; an empty text is refused.
-            batch = [text[:1000].strip() or "." for text in texts[at : at + _REMOTE_BATCH]]
-            with self._server.errors(self._model):
-                reply = self._server.client.embeddings.create(model=self._model, input=batch, encoding_format="float")
-            if len(getattr(reply, "data", None) or ()) != len(batch):
-                raise ModelError(f"{self._server.url} didn't return a vector for each text. Check that it embeds.")
-            rows += [item.embedding for item in sorted(reply.data, key=lambda item: item.index)]
+            batch = [text[:1000].strip() or "." for text in texts[len(rows) : len(rows) + self._batch]]
+            try:
+                rows += self._request(batch)
+            except RejectedError as error:
+                if len(batch) == 1 or not (error.status == 413 or "batch" in error.said.lower()):
+                    raise
+                self._batch = len(batch) // 2
             if progress:
                 progress(len(rows) / len(texts))
         return unit(np.array(rows, np.float32))
+
+    def _request(self, batch: list[str]) -> list[list[float]]:
+        with self._server.errors(self._model):
+            reply = self._server.client.embeddings.create(model=self._model, input=batch, encoding_format="float")
+        # Gemini leaves out an index of 0.
+        items = sorted(getattr(reply, "data", None) or (), key=lambda item: item.index or 0)
+        if len(items) != len(batch) or not all(isinstance(item.embedding, list) for item in items):
+            raise ModelError(f"{self._server.url} didn't return a vector for each text. Check that it embeds.")
+        return [item.embedding for item in items]

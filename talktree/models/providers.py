@@ -1,12 +1,18 @@
 """The servers that can be chosen by name, and which of them an address belongs to."""
 
+import re
 from dataclasses import dataclass
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import urlsplit
 
-from talktree.settings import OPENAI_URL
+from talktree.errors import InputError
+from talktree.settings import OPENAI_URL, is_web_address
 
 _AZURE_HOSTS = (".openai.azure.com", ".services.ai.azure.com", ".cognitiveservices.azure.com")
+_NOT_CHAT = re.compile(
+    r"embed|rerank|whisper|transcribe|\btts\b|audio|realtime|image|dall-e|sora|\bveo\b|moderation|davinci|babbage"
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,22 @@ def provider_of(url: str) -> Provider:
         return PROVIDERS["azure"]
     same = (each for each in PROVIDERS.values() if each.url and urlsplit(each.url).netloc == address.netloc)
     return next(same, PROVIDERS["other"])
+
+
+def api_address(typed: str) -> str:
+    """The base URL that someone means by what they typed or pasted: a host, a base URL or a whole endpoint."""
+    url = typed.strip()
+    if not is_web_address(url):
+        raise InputError("Give an address that starts with http:// or https://.")
+    parts = urlsplit(url)
+    path = parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+    return f"{parts.scheme}://{parts.netloc}{'/openai/v1' if provider_of(url).id == 'azure' else path}"
+
+
+def chat_models(listed: list[dict[str, Any]]) -> list[str]:
+    """The names in a server's list that can chat, newest first where it gives dates."""
+    newest = sorted(listed, key=lambda each: -created if isinstance(created := each.get("created"), int) else 0)
+    return [each["id"].removeprefix("models/") for each in newest if not _NOT_CHAT.search(each["id"].lower())]
 
 
 def is_loopback(url: str) -> bool:

@@ -4,14 +4,13 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
-from talktree.errors import ModelError
-from talktree.models.providers import is_loopback
+from talktree.errors import InputError, ModelError
+from talktree.models.providers import is_loopback, provider_of
 from talktree.models.waiting import Watch
-from talktree.settings import key_for
+from talktree.settings import key_for, without_password
 
 if TYPE_CHECKING:
     from openai import APIError, AsyncOpenAI, OpenAI
@@ -50,8 +49,12 @@ class Server:
         self, url: str, key: SecretStr | None, timeout: float, prefix: str = "", *, from_form: bool = False
     ) -> None:
         """`prefix` names its settings in messages: `EMBEDDING_` for `TALKTREE_EMBEDDING_BASE_URL`."""
-        self.url, self._key, self._timeout, self._prefix = url, key_for(url, key), timeout, f"TALKTREE_{prefix}"
-        self._from_form = from_form
+        self.url, self._address, self._key = without_password(url), url, key_for(url, key)
+        self._timeout, self._prefix, self._from_form = timeout, f"TALKTREE_{prefix}", from_form
+        # Anthropic's list of models is not part of its OpenAI-compatible API: it has pages, and its own headers.
+        self._anthropic = provider_of(self.url).id == "anthropic"
+        if self._key and not (self._key.isascii() and self._key.isprintable()):
+            raise InputError(f"The key holds a character that no key has. {self.advice('key')}")
 
     @cached_property
     def client(self) -> "OpenAI":
@@ -74,22 +77,20 @@ class Server:
         timeout = Timeout(self._timeout, connect=min(5.0, self._timeout))
         # Text for a server on this machine must not go through the environment's proxy.
         direct = http_client(trust_env=False) if self.url.startswith("http:") and is_loopback(self.url) else None
-        return {"base_url": self.url, "api_key": self._key or "none", "timeout": timeout, "http_client": direct}
+        return {"base_url": self._address, "api_key": self._key or "none", "timeout": timeout, "http_client": direct}
 
     def advice(self, failure: str) -> str:
         return _ADVICE[failure][self._from_form].format(self._prefix)
 
     def fetch(self, path: str, watch: Watch, body: dict[str, Any] | None = None) -> Any:
         """The JSON at `path`, which lies under the server's address, or under its root if it starts with a slash."""
-        url = self.url.rstrip("/").removesuffix("/v1") + path if path.startswith("/") else path
+        url = self._address.rstrip("/").removesuffix("/v1") + path if path.startswith("/") else path
 
         async def request() -> AsyncIterator[object]:
             if body is not None:
                 yield await self.async_client.post(url, cast_to=object, body=body)
                 return
-            # Anthropic's list of models is not part of its OpenAI-compatible API, and wants its own headers.
-            anthropic = urlsplit(self.url).hostname == "api.anthropic.com"
-            headers = {"x-api-key": self._key or "", "anthropic-version": "2023-06-01"} if anthropic else {}
+            headers = {"x-api-key": self._key or "", "anthropic-version": "2023-06-01"} if self._anthropic else {}
             timeout = min(_LOOKUP_SECONDS, self._timeout)
             yield await self.async_client.get(url, cast_to=object, options={"timeout": timeout, "headers": headers})
 
@@ -98,8 +99,8 @@ class Server:
 
     def models(self, watch: Watch | None = None) -> list[dict[str, Any]]:
         """What the server says of each of its models. Each has an `id`."""
-        found = self.fetch("models", watch or Watch())
-        listed = found.get("data", ()) or [] if isinstance(found, dict) and "data" in found else found
+        found = self.fetch("models?limit=1000" if self._anthropic else "models", watch or Watch())
+        listed = (found["data"] or []) if isinstance(found, dict) and "data" in found else found
         if not isinstance(listed, list):
             raise ModelError(f"{self.url} sent no list of models. {self.advice('path')}")
         return [each for each in listed if isinstance(each, dict) and isinstance(each.get("id"), str)]
@@ -119,7 +120,7 @@ class Server:
             raise ModelError(f"{self.url} refused the key. {self.advice('key')}") from None
         except openai.APIError as error:
             raise self._refusal(error, model) from error
-        except ValueError as error:  # The SDK lets a body that isn't JSON, or a key that isn't ASCII, through as this.
+        except ValueError as error:  # The SDK lets a body that isn't JSON through as this.
             raise ModelError(f"Can't talk to {self.url} ({type(error).__name__}). {self.advice('path')}") from error
 
     def _refusal(self, error: "APIError", model: str | None) -> RefusalError:

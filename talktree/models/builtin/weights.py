@@ -5,6 +5,7 @@ import shutil
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from talktree.errors import ModelError
 from talktree.models.hub import (
@@ -39,7 +40,9 @@ def local_gguf(source: str | None) -> Path | None:
     """The file, if it is on this machine."""
     if source and source.endswith(".gguf"):
         path = Path(source).expanduser()
-        return path if path.is_file() else cached_file(*_on_hub(source))
+        with suppress(ModelError):
+            return path if path.is_file() else cached_file(*_on_hub(source))
+        return None
     built = _built_path(source or DEFAULT)
     return built if built.is_file() else None if source else cached_file(*PUBLISHED)
 
@@ -49,6 +52,18 @@ def needed_memory(source: str | None) -> int:
     path = local_gguf(source)
     size = path.stat().st_size if path else 0 if source else GGUF_BYTES
     return size + min(size, _WORKING_BYTES)
+
+
+def describe(source: str | None) -> dict[str, Any]:
+    """What someone should know before choosing it. The sizes are None where they aren't known."""
+    ready, memory = bool(local_gguf(source)), needed_memory(source)
+    return {
+        "name": model_name(source),
+        "ready": ready,
+        "download": None if ready or source else size_text(GGUF_BYTES),
+        "fallback": None if ready or source else size_text(SAFETENSORS_BYTES),
+        "memory": size_text(memory) if memory else None,
+    }
 
 
 def check_memory(source: str | None) -> None:
