@@ -116,7 +116,6 @@ function showList() {
 
 async function listModels() {
   listing?.abort();
-  listed = [];
   showList();
   const note = (text, ...more) => fill($("model-list-note"), text, more);
   const again = () => h("button.link", { type: "button", onclick: listModels }, "Look again");
@@ -130,6 +129,8 @@ async function listModels() {
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof Refusal)) throw error;
+    listed = [];
+    showList();
     return note(error.message, again());
   }
   if (listed.length === 1) fields().model.value ||= listed[0];
@@ -152,6 +153,7 @@ function chooseProvider() {
   $("model-builtin").hidden = chosen !== BUILTIN;
   $("model-server").hidden = $("model-server").disabled = chosen === BUILTIN;
   setProblem(chosen === BUILTIN ? status.problem : "");
+  listed = [];
   showDestination();
   showProgress();
   listModels();
