@@ -114,26 +114,26 @@ class ChatModel:
     def ask(self, prompt: Prompt, shape: type[Shape], reply_tokens: int) -> Shape | None:
         """The reply as `shape`, or None if it can't be read as one or was cut. The prompt must describe the JSON."""
         key = self._key(prompt)
-        if self._store and (stored := parse(self._store.get(key) or "", shape)) is not None:
+        if self._store is not None and (stored := parse(self._store.get(key) or "", shape)) is not None:
             return stored
         schema = {"name": shape.__name__.strip("_"), "schema": shape.model_json_schema()}
         reply = self._whole(Request(as_messages(prompt), reply_tokens, schema=schema))
         text = without_thinking(reply.text)
         found = None if reply.finish == "length" else parse(text, shape)
-        if self._store and found is not None:
+        if self._store is not None and found is not None:
             self._store.put(key, text)
         return found
 
     def write(self, prompt: Prompt, reply_tokens: int, *, keep_cut: bool = True) -> str:
         """The reply's text. One that was cut is never stored, and without `keep_cut` it comes back empty."""
         key = self._key(prompt)
-        if self._store and (stored := self._store.get(key)):
+        if self._store is not None and (stored := self._store.get(key)):
             return stored
         reply = self._whole(Request(as_messages(prompt), reply_tokens))
         text = without_thinking(reply.text)
         if reply.finish == "length":
             return text if keep_cut else ""
-        if self._store and text:
+        if self._store is not None and text:
             self._store.put(key, text)
         return text
 
@@ -156,10 +156,6 @@ class ChatModel:
             return list(pool.map(limited if self._background else work, items))
         finally:
             pool.shutdown(cancel_futures=True)
-
-    def call_tools(self, prompt: str, tools: Tools, reply_tokens: int) -> list[tuple[str, dict[str, Any]]]:
-        found = self.converse(prompt, tools, reply_tokens)
-        return [(each.name, each.arguments) for each in found if isinstance(each, ToolCall)]
 
     def stream(self, prompt: Prompt, reply_tokens: int) -> Iterator[str | Restart]:
         """The reply as it is written, without reasoning text. One that is cut ends in `CUT_NOTICE`."""

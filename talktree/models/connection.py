@@ -1,5 +1,6 @@
 """One model on one server: its context, what it accepts, and getting a request through to it."""
 
+import re
 import threading
 from collections.abc import Generator
 from contextlib import closing, suppress
@@ -161,7 +162,8 @@ class Connection:
                 "Ask again: prompts are now fitted to that."
             ) from error
         # A 404 names the model, whose name may hold any word. OpenRouter also sends one for a model without tools.
-        changed = dialect.after_refusal(error.said.replace(self.name, ""), body) if error.status else None
+        said = re.sub(rf"(?<!\w){re.escape(self.name)}(?!\w)", "", error.said)
+        changed = dialect.after_refusal(said, body) if error.status else None
         if not changed and isinstance(error, RejectedError):
             changed = dialect.plainer(body)
         if not changed:

@@ -9,6 +9,7 @@ from talktree.errors import InputError, ModelError
 from talktree.models.providers import api_address
 from talktree.models.waiting import StoppedError
 from talktree.settings import SavedModel, destinations, load_settings
+from tests.fake_openai import Reply
 
 
 @pytest.fixture(autouse=True)
@@ -81,3 +82,14 @@ def test_an_env_file_from_windows_is_read_or_refused(tmp_path):
     (tmp_path / ".env").write_text("TALKTREE_PORT=1", encoding="utf-16")
     with pytest.raises(InputError, match="UTF-8"):
         load_settings()
+
+
+def test_a_failed_attempt_changes_nothing_and_a_key_stays_with_its_server(app, server):
+    app.connect("one", server.url, "secret")
+    server.respond = lambda request: Reply(status=404)
+    with pytest.raises(ModelError, match="has no model two"):
+        app.connect("two", server.url)
+    assert (app.model, server.requests[-1].headers["authorization"]) == ("one", "Bearer secret")
+    server.respond = lambda request: "OK"
+    app.connect("three", server.url.replace("/v1", "/other/v1"))
+    assert "secret" not in server.requests[-1].headers["authorization"]
