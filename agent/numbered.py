@@ -42,7 +42,7 @@ def spoken_lines(library: Library, place: Place) -> Iterator[str]:
         sentence = loaded.timeline.sentences[number]
         speaker = "On screen" if sentence.action else loaded.speaker(number)
         since_named = 0 if speaker != previous or since_named >= _NAME_EVERY else since_named + 1
-        lead = " ".join(filter(None, [speaker, sentence.start is not None and f"({clock(sentence.start)})"]))
+        lead = " ".join(filter(None, [speaker, None if sentence.start is None else f"({clock(sentence.start)})"]))
         yield f"{lead}: {sentence.text}" if lead and not since_named else sentence.text
         previous = speaker
 
@@ -66,7 +66,7 @@ def places_in(library: Library, scope: Scope, most_words: int) -> list[Place] | 
 
 def widened(library: Library, scope: Scope, places: Iterable[Place], lines: int) -> list[Place]:
     """Each place with some `lines` on either side, as far as `scope` allows."""
-    found = []
+    found: list[Place] = []
     for id, span in places:
         if not library.entries([id]) or (scope.recordings is not None and id not in scope.recordings):
             continue

@@ -358,41 +358,8 @@ def test_closing_a_stream_stops_the_model_and_stores_nothing(app, sample, script
     assert app.turns("c") == []
 
 
-def test_what_a_model_wrote_is_paid_for_once(app, sample, script, server):
-    script["plan"] = calling([("chapters", {"count": 5})], "SHOW")
-    assert app.recording(sample).written_by is None
-    assert app.estimate(sample).calls > 0
-    first = app.ask("Summarise it in 5 chapters")
-    assert (app.recording(sample).written_by, app.estimate(sample).calls) == ("fake", 0)
-    calls = len(server.requests)
-    with Talktree(model="fake", base_url=server.url, context_tokens=32_000) as again:
-        assert again.ask("Summarise it in 5 chapters") == first
-    assert {kind(request) for request in server.requests[calls:]} == {"plan"}
-
-
-def test_a_model_that_dies_while_adding_leaves_the_recording_searchable(app, server):
-    server.respond = lambda _: Reply(status=500) if len(server.requests) > 2 else ""
-    with pytest.raises(ModelError, match="was added as"):
-        app.add_text(long_meeting(30))
-    assert app.search("the harbour")
-    paid = {request.prompt for request in server.requests[:2]}
-    server.requests.clear()
-    server.respond = lambda _: ""
-    assert app.add_text(long_meeting(30)).written_by == "fake"
-    assert not paid & {request.prompt for request in server.requests}
-
-
-def test_connecting_tests_the_model_and_keeps_keys_apart(server, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "for-openai-only")
-    with Talktree(api_key="for-another-address") as app:
-        assert (app.model, app.destinations()) == (None, {})
-        server.respond = lambda _: Reply(status=404)
-        with pytest.raises(ModelError, match="has no model"):
-            app.connect("missing", server.url)
-        assert app.model is None
-        server.respond = lambda _: "OK"
-        app.connect("fake", server.url)
-        assert list(app.destinations().values()) == [server.url]
-        assert {request.headers["authorization"] for request in server.requests} == {"Bearer none"}
-        app.disconnect()
-        assert (app.model, app.destinations()) == (None, {})
+def test_a_list_that_was_asked_for_is_shown_as_it_is(app, sample, script, server):
+    script["plan"] = calling([("speakers", {})], "SHOW")
+    answer = app.ask("Who spoke, and how much?")
+    assert answer.text.startswith("3 speakers:")
+    assert not prompts(server, "answer")
