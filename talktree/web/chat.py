@@ -15,10 +15,10 @@ from pydantic import BaseModel, NonNegativeInt
 
 from talktree.api import Talktree
 from talktree.errors import NotFoundError, TalktreeError
-from talktree.results import Answer, Event, Step, Text
+from talktree.results import Answer, Event, Proposal, Quotes, Step, Text
 from talktree.web.errors import REMOVED, UNEXPECTED, page_message
 from talktree.web.messages import Draft, messages
-from talktree.web.routing import Visitor
+from talktree.web.routing import App, Visitor
 
 _FRAME_SECONDS = 0.06
 _HEARTBEAT_SECONDS = 5
@@ -40,6 +40,7 @@ class View(BaseModel):
     collection: str | None = None
     chapter: str | None = None
     playhead: tuple[str, float] | None = None
+    chapters_shown: tuple[str, int] | None = None
 
 
 @router.post("")
@@ -49,6 +50,11 @@ async def show(request: Request, visitor: Visitor, view: View) -> StreamingRespo
     frames = chat.frames(view, visitor)
     lines = (orjson.dumps(frame) + b"\n" async for frame in frames)
     return StreamingResponse(lines, media_type="application/x-ndjson", headers={"x-accel-buffering": "no"})
+
+
+@router.post("/proposals")
+def apply(app: App, proposal: Proposal) -> None:
+    app.apply(proposal)
 
 
 @router.delete("/{conversation:path}")
@@ -82,6 +88,9 @@ class _Reply:
                 self.draft.steps.append(event.text)
             case Text():
                 self.draft.text = event.text if event.replace else self.draft.text + event.text
+                self.draft.markdown = event.markdown
+            case Quotes():
+                self.draft.quotes = event.quotes
             case Answer():
                 self.draft.answer = event
 

@@ -11,6 +11,10 @@ import { conversation, inScope, on, scopeName, scopeOf, setConversation, setScop
 
 /** Whether the chat scrolls with the answer. It stops once the visitor scrolls. */
 let pinned = false;
+/** The open recording and how many chapters it shows, so that "the third chapter" is the third on screen. */
+let chaptersShown = null;
+/** The proposed edits that were made here, whose buttons stay disabled when their answer is drawn again. */
+const applied = new Set();
 
 const newId = () => Array.from(crypto.getRandomValues(new Uint32Array(3)), (n) => n.toString(36)).join("");
 
@@ -27,7 +31,8 @@ export function ask(text) {
   setConversation(conversation() ?? newId());
   state.actions++;
   pinned = true;
-  onScreen.submit(conversation(), { question, ...state.scope, chapter: state.narrowed?.id, playhead: playhead() });
+  const context = { playhead: playhead(), chapters_shown: chaptersShown?.[0] === state.open ? chaptersShown : null };
+  onScreen.submit(conversation(), { question, ...state.scope, chapter: state.narrowed?.id, ...context });
   showView("chat");
   return true;
 }
@@ -71,10 +76,40 @@ async function listHistory() {
   fill($("chats"), chats.length ? chats.map(historyRow) : h("li.note", null, "Your chats will be kept here. No one else sees them."));
 }
 
+async function apply(button) {
+  button.disabled = true;
+  try {
+    await send("POST", "chat/proposals", JSON.parse(button.value));
+    applied.add(button.value);
+    toast("Done. Undo is beside the recording's tabs.");
+  } finally {
+    button.disabled = applied.has(button.value);
+  }
+}
+
+/** What the buttons in an answer do, by their name. */
+const BUTTONS = {
+  ask: (button) => ask(button.value),
+  go: (button) => getSelection().isCollapsed && go(JSON.parse(button.value)),
+  apply,
+  "copy-answer": (button) => copy(button.value.replace(/ ?\[\d+\]/g, "")),
+};
+
 function onButton(event) {
-  const button = event.target.closest("button[name=go], button[name=ask]");
-  if (button?.name === "ask") ask(button.value);
-  else if (button && getSelection().isCollapsed) return go(JSON.parse(button.value));
+  const button = event.target.closest("button[name]");
+  if (button && !button.closest("dialog")) BUTTONS[button.name]?.(button);
+}
+
+function onMessagesDrawn() {
+  // Gradio labels each message with its source, which a screen reader would spell out.
+  for (const message of $("messages").querySelectorAll("[data-testid][aria-label]")) message.ariaLabel = null;
+  for (const button of $("messages").querySelectorAll("[name=apply]")) button.disabled ||= applied.has(button.value);
+  keepInSight();
+}
+
+function showScopeName() {
+  $("scope").textContent = scopeName();
+  document.title = Object.keys(state.scope).length ? `${scopeName()} · Talktree` : "Talktree";
 }
 
 function followLibrary() {
@@ -92,12 +127,7 @@ function followLibrary() {
 export function setUpChat(trigger) {
   window.talktree = { ask, stop: onScreen.stop, ...onScreen.connectChatbot(trigger) };
   $("talktree").addEventListener("click", onButton);
-  const onChange = () => {
-    // Gradio labels each message with its source, which a screen reader would spell out.
-    $("messages").querySelectorAll("[data-testid][aria-label]").forEach((message) => (message.ariaLabel = null));
-    keepInSight();
-  };
-  new MutationObserver(onChange).observe($("messages"), { childList: true, subtree: true, attributeFilter: ["aria-label"] });
+  new MutationObserver(onMessagesDrawn).observe($("messages"), { childList: true, subtree: true, attributeFilter: ["aria-label"] });
   for (const name of ["wheel", "touchmove", "pointerdown", "keydown"]) {
     $("messages").addEventListener(name, () => (pinned = false), { passive: true });
   }
@@ -109,8 +139,9 @@ export function setUpChat(trigger) {
   $("open-history").onclick = () => listHistory().then(() => openDialog("history"));
   followLibrary();
   on("scope", show);
+  on("chapters", (listed) => (chaptersShown = [state.open, listed.length]));
   on("view", keepInSight);
-  for (const name of ["scope", "library"]) on(name, () => ($("scope").textContent = scopeName()));
+  for (const name of ["scope", "library"]) on(name, showScopeName);
 }
 
 export const focusQuestion = () => $("question").querySelector("textarea").focus();

@@ -1,6 +1,6 @@
 // The list of recordings: choosing what to chat with, and editing or removing one.
 
-import { confirmFirst, openDialog } from "./dialogs.js";
+import { confirmFirst, openDialog, toast } from "./dialogs.js";
 import { $, action, fill, focusOn, h, icon, refill, tool } from "./dom.js";
 import { byDate, search, speakersNamed } from "./finding.js";
 import { cost, counted, facts, joined } from "./format.js";
@@ -124,7 +124,8 @@ async function confirmRemoval(id, title) {
   const chats = turns ? ` So will ${counted(turns, "chat turn")} that drew on it, in anyone's chats.` : "";
   const text = `“${title}” will be removed with its chapters, names and edits.${chats} Your own files stay where they are.`;
   confirmFirst("Remove this recording?", text, "Remove", async () => {
-    await send("DELETE", `recordings/${id}`);
+    const removal = await send("DELETE", `recordings/${id}`);
+    if (removal?.erased === false) toast("Removed. Another program is reading the library, so its words are wiped from the disk once that ends.", 8);
     await loadLibrary();
   });
 }

@@ -21,6 +21,7 @@ export function loadMedia(recording) {
   media.load();
   stopAt = null;
   media.controls = Boolean(recording?.video);
+  if (source && "mediaSession" in navigator) navigator.mediaSession.metadata = new MediaMetadata({ title: recording.title });
   setKind(source ? (recording.video ? "video" : "audio") : "none", "This is a transcript alone.");
   showTime();
 }
