@@ -1,0 +1,1 @@
+"""The agent's read-only tools for other assistants, over the Model Context Protocol."""
