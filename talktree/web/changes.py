@@ -12,7 +12,7 @@ router = APIRouter(prefix="/page")
 
 _WATCHED: dict[str, Callable[[Talktree, str], object]] = {
     "library": lambda app, _: app.revisions(),
-    "model": lambda app, _: (app.model, app.destinations()),
+    "model": lambda app, _: app.model_status(),
     "chats": lambda app, visitor: [(chat.id, chat.updated) for chat in app.conversations(visitor)],
 }
 """When one of these values differs from the last time, the page's scripts get the event `changed:NAME`."""
