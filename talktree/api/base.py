@@ -2,15 +2,12 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from talktree.library.library import Library
 from talktree.library.loaded import LoadedRecording
 from talktree.library.writing import ModelWriting, Writing
 from talktree.settings import Settings, load_settings
-
-if TYPE_CHECKING:
-    pass
 
 FilePath = str | os.PathLike[str]
 
@@ -29,12 +26,6 @@ class Base:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def warm_up(self) -> None:
-        """Load what the first question would wait for."""
-        from talktree.agent.asking import warm_up
-
-        warm_up(self._library)
 
     def checks(self) -> dict[str, Callable[[], str]]:
         """A check for each part of the set-up. It says what it found, or raises an error that says how to mend it."""

@@ -1,85 +1,22 @@
-"""Adding, listing and removing recordings."""
+"""Listing, changing and removing recordings."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from talktree.api.adding import AddingApi, Remark, tell
+from talktree.api.adding import AddOptions as AddOptions
 from talktree.api.backups import BackupsApi
 from talktree.api.base import FilePath
-from talktree.api.notes import NotesApi
-from talktree.errors import ModelError, StorageError, TalktreeError
-from talktree.library import adding
-from talktree.library.adding import Details, Progress
+from talktree.library import updating
 from talktree.library.fields import Day, recording_fields
 from talktree.library.scoping import scope_of
-from talktree.results import (
-    Added,
-    Line,
-    Recording,
-    Removal,
-)
+from talktree.results import Line, Recording, Removal
+from talktree.transcript.comparing import length_mismatch
+from talktree.transcript.media import check_media
+from talktree.transcript.pairing import read_file
 from talktree.transcript.types import Utterance
 
-if TYPE_CHECKING:
-    pass
 
-
-class AddOptions(TypedDict, total=False):
-    title: str | None
-    date: Day | None
-    collection: str | None
-    url: str | None
-    speakers: int | None
-    """How many voices to find, when transcribing."""
-    language: str | None
-    """The spoken language, such as "fr", when transcribing. Otherwise it is detected."""
-    attendees: Sequence[str]
-    copy: bool
-    """Keep a copy of the media, rather than play it from where it is."""
-    progress: Progress | None
-
-
-class RecordingsApi(NotesApi, BackupsApi):
-    def add(
-        self, path: FilePath, *, media: FilePath | None = None, upgrade: bool = True, **options: Unpack[AddOptions]
-    ) -> Recording:
-        """Add a transcript, with the media beside it, or transcribe audio or video. A known one isn't added again."""
-        source = adding.source_of(Path(path), Path(media) if media else None)
-        id, _ = adding.add_source(self._library, source, Details.of(**options))
-        return self._added(id, upgrade, options)
-
-    def add_all(
-        self, paths: FilePath | Iterable[FilePath], *, upgrade: bool = True, **options: Unpack[AddOptions]
-    ) -> Iterator[Added]:
-        """Add files and folders, going on past those that fail."""
-        details = Details.of(**options)
-        for source in adding.sources_of(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths)):
-            path = str(source.transcript or source.media)
-            try:
-                id, known = adding.add_source(self._library, source, details)
-            except StorageError:
-                raise
-            except TalktreeError as error:
-                yield Added(path, None, error=str(error))
-            else:
-                yield Added(path, self._added(id, upgrade, options), known)
-
-    def add_text(self, text: str, *, upgrade: bool = True, **options: Unpack[AddOptions]) -> Recording:
-        return self._added(adding.add_pasted(self._library, text, Details.of(**options)), upgrade, options)
-
-    def add_sample(self, *, upgrade: bool = True, progress: Progress | None = None) -> Recording:
-        """Add the bundled meeting, which is synthetic."""
-        return self.add(
-            Path(__file__).parents[1] / "sample" / "meeting.vtt", copy=True, upgrade=upgrade, progress=progress
-        )
-
-    def _added(self, id: str, upgrade: bool, options: AddOptions) -> Recording:
-        try:
-            return self.upgrade(id, options.get("progress")) if upgrade else self.recording(id)
-        except ModelError as error:
-            raise ModelError(f"The recording was added as {id}, but without the model's summaries. {error}") from error
-
+class RecordingsApi(AddingApi, BackupsApi):
     def recordings(self, collection: str | None = None) -> list[Recording]:
         """In the order of adding."""
         ids = scope_of(self._library, None, collection=collection).recordings
@@ -106,10 +43,29 @@ class RecordingsApi(NotesApi, BackupsApi):
         url: str | None = None,
         media: FilePath | None = None,
         copy: bool = False,
+        transcript: FilePath | None = None,
+        encoding: str | None = None,
+        remark: Remark | None = None,
     ) -> Recording:
-        """Change what is given. An empty text clears a field."""
-        id, fields = self._id(id), recording_fields(title, date, collection, url)
-        adding.update(self._library, id, fields, Path(media) if media else None, copy=copy)
+        """Change what is given. An empty text clears a field, or detaches the media.
+
+        `transcript` is a corrected file to take the place of the recording's own.
+        """
+        id, fields, doubts = self._id(id), recording_fields(title, date, collection, url), []
+        file = Path(media).expanduser() if media else None
+        duration = check_media(file) if file else None
+        if transcript:
+            from talktree.library.replacing import replace_transcript
+
+            corrected = read_file(Path(transcript).expanduser(), encoding)
+            replace_transcript(self._library, id, corrected.content)
+            doubts += corrected.doubts
+        updating.update(self._library, id, fields, file, copy=copy)
+        if media == "":
+            updating.detach_media(self._library, id)
+        if file and (mismatch := length_mismatch(self._library.transcript(id), duration)):
+            doubts.append(mismatch)
+        tell(remark, doubts)
         return self.recording(id)
 
     def turns_using(self, id: str) -> int:

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,7 @@ from talktree.api import AddOptions, Talktree
 from talktree.cli.opening import chosen, opened
 from talktree.cli.printing import printable, say, show
 from talktree.errors import InputError
-from talktree.results import Added, Recording
+from talktree.results import Added, FileStatus, Recording
 from talktree.transcript.clock import clock
 
 
@@ -23,34 +24,70 @@ def add(args: Namespace) -> None:
     with opened(args) as app:
         if several:
             return _add_several(app, args)
+        before = app.revisions()
         with _progress() as progress:
             options, upgrade = _options(args, progress), not args.no_upgrade
             if args.sample:
                 recording = app.add_sample(upgrade=upgrade, progress=progress)
             elif args.paths == ["-"]:
-                recording = app.add_text(sys.stdin.read(), upgrade=upgrade, **options)
+                recording = app.add_text(_piped(args.encoding), upgrade=upgrade, remark=say, **options)
             else:
-                recording = app.add(args.paths[0], media=args.media, upgrade=upgrade, **options)
+                recording = app.add(args.paths[0], media=args.media, upgrade=upgrade, remark=say, **options)
+        if recording.id not in before:
+            _offer_to_supersede(app, recording)
         return show(args, recording, [_row(recording)])
+
+
+def _piped(encoding: str | None) -> str:
+    """Read as bytes, since the system's default encoding is rarely that of the text."""
+    from talktree.transcript.readers.decoding import decode
+
+    return decode(sys.stdin.buffer.read(), encoding, say)
 
 
 def _add_several(app: Talktree, args: Namespace) -> None:
     results: list[Added] = []
-    with _progress() as progress:
-        options = _options(args, lambda stage, share: progress(f"File {len(results) + 1}: {stage}", share))
-        for result in app.add_all(args.paths, upgrade=False, **options):
-            results.append(result)
-            if result.recording and not result.known:
-                say(f"Added {_row(result.recording)}")
-    failed, known = [result for result in results if result.error], sum(result.known for result in results)
-    show(args, results, [f"{len(results) - len(failed) - known} added, {known} already there, {len(failed)} failed."])
+    try:
+        with _progress() as progress:
+            options = _options(args, lambda stage, share: progress(f"File {len(results) + 1}: {stage}", share))
+            for result in app.add_all(args.paths, upgrade=False, **options):
+                results.append(result)
+                for line in report(result) if result.status != "failed" else ():
+                    say(line)
+                if result.recording and not result.known:
+                    _offer_to_supersede(app, result.recording)
+    except KeyboardInterrupt:
+        kept = sum(result.status == "added" for result in results)
+        say(f"Stopped. {counted(kept, 'recording')} added and kept. The same command adds the rest.")
+        raise
+    counts = Counter(file.status for result in results for file in result.files)
+    show(args, results, [", ".join(_tally(counts)) + "."])
     sys.stdout.flush()
-    for result in failed:
-        say(f"{result.path}: {result.error}")
+    for line in (line for result in results if result.status == "failed" for line in report(result)):
+        say(line)
     if not args.no_upgrade:
         _upgrade_all(app, [result.recording.id for result in results if result.recording], args)
-    if failed:
+    if counts["failed"]:
         sys.exit(1)
+
+
+def report(added: Added) -> Iterator[str]:
+    """A line for each file."""
+    row = f"{_row(added.recording)}  " if added.recording else ""
+    yield f"{added.status.capitalize():8}{row}{added.path}{': ' * bool(added.reason)}{added.reason}"
+    yield from (f"{file.status.capitalize():8}{file.path}: {file.reason}" for file in added.others)
+
+
+def _tally(counts: Counter[FileStatus]) -> Iterator[str]:
+    yield f"{counts['added']} added"
+    yield from (f"{counts[status]} {status}" for status in ("paired", "skipped") if counts[status])
+    yield f"{counts['known']} already there, {counts['failed']} failed"
+
+
+def _offer_to_supersede(app: Talktree, new: Recording) -> None:
+    if old := app.near_duplicate(new.id):
+        command = f"talktree supersede {old.id} {new.id}"
+        say(f"It is nearly the same as {old.title}. To correct that one with it and keep its edits: {command}")
 
 
 def _options(args: Namespace, progress: Callable[[str, float], None]) -> AddOptions:
@@ -62,6 +99,7 @@ def _options(args: Namespace, progress: Callable[[str, float], None]) -> AddOpti
         speakers=args.speakers,
         attendees=args.attendees.split(","),
         language=args.language,
+        encoding=args.encoding,
         copy=args.copy,
         progress=progress,
     )
@@ -101,8 +139,8 @@ def listing(args: Namespace) -> None:
 
 def update(args: Namespace) -> None:
     with opened(args) as app:
-        fields = {name: getattr(args, name) for name in ("title", "date", "collection", "url", "media", "copy")}
-        recording = app.update(chosen(app, args), **fields)
+        names = ("title", "date", "collection", "url", "media", "copy", "transcript", "encoding")
+        recording = app.update(chosen(app, args), remark=say, **{name: getattr(args, name) for name in names})
     show(args, recording, [_row(recording)])
 
 

@@ -8,7 +8,6 @@ from talktree.errors import ModelError, StorageError
 from talktree.library.library import Library
 from talktree.library.store import RemovedError
 from talktree.library.writing import Writing
-from talktree.models.budget import DEFAULT_CONTEXT
 from talktree.models.embedder import embedder_name
 
 
@@ -62,7 +61,7 @@ def _chat(writing: Writing) -> str:
     if not (model := writing.model):
         if writing.library.settings.base_url:
             raise ModelError("TALKTREE_BASE_URL is set, but no model. Set TALKTREE_MODEL to one that the server has.")
-        return "None. Answers are made of the recording's own words; set TALKTREE_MODEL to use one."
+        return "None. Answers are made of the recording's own words; TALKTREE_MODEL=builtin downloads one (1.9 GB)."
     model.check()
-    hint = " If its server allows more, set TALKTREE_CONTEXT_TOKENS." * (model.budget.context == DEFAULT_CONTEXT)
-    return f"{model.name} replies, with a context of {model.budget.context:,} tokens.{hint}"
+    hint = " If its server allows more, set TALKTREE_CONTEXT_TOKENS." * (model.context_note or "").endswith("assumed")
+    return f"{model.name} replies. Its context is {model.context_note}.{hint}"

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from talktree.errors import InputError
-from talktree.library.adding import update
 from talktree.library.duplicates import add_alias
 from talktree.library.library import Library
 from talktree.library.loaded import LoadedRecording
 from talktree.library.parts import transcript_id
 from talktree.library.revising import Revision, free_label, new_speaker, revise, stored_transcript
 from talktree.library.roster import Roster, SpeakerRow
+from talktree.library.updating import update
 from talktree.speakers.labels import is_name
 from talktree.transcript.borrowing import Borrowing
 from talktree.transcript.rewriting import Rewritten

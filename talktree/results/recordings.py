@@ -1,7 +1,8 @@
 """Recordings, and what became of the files that were added."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,36 @@ class Line:
     action: bool = False
 
 
+FileStatus = Literal["added", "paired", "known", "skipped", "failed"]
+
+
+@dataclass(frozen=True)
+class FileReport:
+    path: str
+    status: FileStatus
+    reason: str
+
+
 @dataclass(frozen=True)
 class Added:
-    """What became of one file of a folder."""
+    """What became of a file, and of the others that belong to it. It has a `recording` or an `error`."""
 
     path: str
     recording: Recording | None
     known: bool = False
     error: str | None = None
+    """Why it failed, or was skipped."""
+    status: FileStatus = "added"
+    reason: str = ""
+    """The error, any doubts about the file, and what changed of a known recording."""
+    others: list[FileReport] = field(default_factory=list)
+    """Its media, and files that hold the same."""
+    retryable: bool = False
+    """It failed through no fault of the file, as when a model couldn't be loaded."""
+
+    @property
+    def files(self) -> list[FileReport]:
+        return [FileReport(self.path, self.status, self.reason), *self.others]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ MOST_MARKUP_BYTES = 128 * 2**20
 """For all but JSON, and for what a Word document holds once it is unpacked."""
 MOST_MEDIA_BYTES = 16 * 2**30
 MOST_HOURS = 24
-"""For transcribing, which holds the sound in memory at 115 MB an hour."""
+"""For transcribing."""
 
 
 def check_words(words: int) -> None:

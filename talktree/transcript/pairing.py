@@ -1,183 +1,157 @@
-"""Which files make up one meeting, and what their names say about it."""
+"""Which files make up one recording. Their names suggest it, and their content decides."""
 
-import datetime
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from talktree.errors import InputError
-from talktree.transcript.media import MEDIA_SUFFIXES, VIDEO_SUFFIXES
-from talktree.transcript.titles import date_in, says_nothing, tidy_title
-from talktree.transcript.words import WORD
+from talktree.transcript.comparing import MediaFile, TranscriptFile, fullest, length_mismatch, lengths_agree
+from talktree.transcript.file_names import TRANSCRIPT_SUFFIXES, format_rank, named_as_one, tag_of
+from talktree.transcript.listing import Group, Unused, groups_in
+from talktree.transcript.media import VIDEO_SUFFIXES, check_media, open_media
 
-# Where a meeting has several exports, the first of these tends to keep the most speakers and times.
-TRANSCRIPT_SUFFIXES = (
-    *".json .vtt .srt .json3 .sbv .ass .ssa .ttml .dfxp .srv3 .srv2 .srv1 .xml .jsonl .tsv .csv".split(),
-    *".docx .md .markdown .txt".split(),
-)
 _OFTEN_METADATA = (".json", ".xml", ".csv")
-_LANGUAGE = r"[a-z]{2}(?:-[A-Za-z0-9]{2,8}){0,2}"
-_VERSION = re.compile(
-    rf"\.(?:transcript|cc|captions|{_LANGUAGE}|f\d{{3}}|{'|'.join(suffix[1:] for suffix in MEDIA_SUFFIXES)})$"
-    r"|(?:(?<=_Recording)(?:_(?:as|avo|gvo|gallery|speaker))?)?_\d{3,4}x\d{3,4}$|-[a-z]{2}-[A-Z]{2}$"
-)
-_TRANSLATED = re.compile(rf"\.{_LANGUAGE}$")
-_ROLE = re.compile(r"[-–_ ]+(?:meeting )?(?:recording|transcript|captions|subtitles|audio|video)$|_otter[._]ai$")
-_ZOOM_TRACK = re.compile(r"^(?:(?:audio|video)(?=\d{6,}$)|(?:audio_only|zoom_0)$)")
-_ZOOM_FOLDER = re.compile(r"[\d-]{10} [\d.]{8} (.+?)(?: \d{9,11})?")
-_TEAMS_STAMP = re.compile(r"-\d{8}_\d{6}(?:utc)?$")
-_NOT_SPEECH = re.compile(r"(?:\.(?:info|chapters|live_chat)\.json|(?:^|[._]|new|saved_)chat\.txt|^readme\.\w+)$")
-_ONLY_A_ROLE = re.compile(
-    r"(?:meeting_saved_)?(?:transcript|captions?|closed_captions?|subtitles|recording|audio|video)(?:\d{6,})?"
-)
+_OFTEN_DOCUMENTS = (".xlsx", ".ods", ".html", ".htm", ".pdf")
 
 
-class Source(NamedTuple):
-    """One meeting's files. At least one of them is there."""
+@dataclass
+class Source:
+    """One recording's files. It has a transcript, media, or both."""
 
-    transcript: Path | None
-    media: Path | None
+    transcript: TranscriptFile | None
+    media: MediaFile | None
+    folded: list[Unused] = field(default_factory=list)
+    """Other files that hold the same."""
+    doubts: list[str] = field(default_factory=list)
 
-
-def source_for(path: Path) -> Source:
-    """`path`, with the transcript or the media that lies beside it."""
-    return _completed(path, _meetings_in(path.parent))
-
-
-def sources_in(paths: Sequence[Path]) -> list[Source]:
-    """One source for each meeting among these files and under these folders."""
-    files = list(dict.fromkeys(path for path in paths if not path.is_dir()))
-    beside = {folder: _meetings_in(folder) for folder in {file.parent for file in files}}
-    sources = [
-        source if all(source) else _completed(path, beside[path.parent])
-        for group in _meetings(files)
-        for source in _sources(group)
-        if (path := source.transcript or source.media)
-    ]
-    for folder in (path for path in paths if path.is_dir()):
-        shown = (
-            file for file in folder.rglob("*") if not any(p.startswith(".") for p in file.relative_to(folder).parts)
-        )
-        by_folder = defaultdict(list)
-        for file in _meeting_files(shown):
-            by_folder[file.parent].append(file)
-        sources += [source for found in by_folder.values() for group in _meetings(found) for source in _sources(group)]
-    return list(dict.fromkeys(sources))
+    @property
+    def path(self) -> Path:
+        main = self.transcript or self.media
+        assert main
+        return main.path
 
 
-def title_of(path: Path) -> str:
-    """Empty if the name says nothing about the meeting, as `audio1234.m4a` doesn't."""
-    title = tidy_title(_stem(path))
-    if says_nothing(title) and (folder := _ZOOM_FOLDER.fullmatch(path.parent.name)):
-        title = folder[1]
-    if says_nothing(title):
-        return ""
-    if " " not in title:
-        title = re.sub(r"_+|(?<!\d)-|-(?!\d)", " ", title).strip()
-    return title[:1].upper() + title[1:]
-
-
-def date_of(path: Path) -> datetime.date | None:
-    return date_in(path.name) or date_in(path.parent.name)
-
-
-def _is_media(path: Path) -> bool:
-    return path.suffix.lower() in MEDIA_SUFFIXES
-
-
-def _meeting_files(paths: Iterable[Path]) -> list[Path]:
-    return sorted(
-        path
-        for path in paths
-        if (_is_media(path) or path.suffix.lower() in TRANSCRIPT_SUFFIXES)
-        and not path.name.startswith((".", "~$"))
-        and not _NOT_SPEECH.search(path.name.lower())
-        and path.is_file()
-    )
-
-
-def _stem(path: Path) -> str:
-    """A file's name without what tells one meeting's files apart: their kind, language and resolution."""
-    stem = path.stem
-    while (shorter := _VERSION.sub("", stem)) not in (stem, ""):
-        stem = shorter
-    return stem
-
-
-def _meetings(files: Sequence[Path]) -> list[list[Path]]:
-    """Group files by meeting. Files of one name in different folders are different meetings, unless they pair."""
-    groups: dict[tuple[Path, str], list[Path]] = defaultdict(list)
-    for file in files:
-        stem = _ZOOM_TRACK.sub("recording", _stem(file).casefold())
-        groups[file.parent, _ROLE.sub("", stem) or stem].append(file)
-    # Teams names a transcript without the recording's time stamp, and each upload has a folder of its own.
-    halves: dict[str, list[list[Path]]] = defaultdict(list)
-    for (_, name), group in groups.items():
-        if len(set(map(_is_media, group))) == 1:
-            halves["" if _ONLY_A_ROLE.fullmatch(name) else _TEAMS_STAMP.sub("", name)].append(group)
-    for pair in halves.values():
-        if len(pair) == 2 and _is_media(pair[0][0]) != _is_media(pair[1][0]):
-            pair[0] += pair[1]
-            pair[1].clear()
-    return [group for group in groups.values() if group]
-
-
-def _meetings_in(folder: Path) -> dict[Path, list[Path]]:
-    """For each file in `folder`, all the files of its meeting."""
-    with suppress(OSError):
-        return {file: group for group in _meetings(_meeting_files(folder.iterdir())) for file in group}
-    return {}
-
-
-def _completed(path: Path, meetings: dict[Path, list[Path]]) -> Source:
-    group = meetings.get(path, [path])
-    return next(_sources(group))._replace(media=path) if _is_media(path) else Source(path, _best_media(group))
-
-
-def _best_media(group: Sequence[Path]) -> Path | None:
-    media = filter(_is_media, group)
-    return min(media, key=lambda path: (path.suffix.lower() not in VIDEO_SUFFIXES, len(path.name)), default=None)
-
-
-def _richness(path: Path) -> tuple[int, bool, bool, int]:
-    suffix, tags = path.suffix.lower(), [tag[:3] for tag in path.suffixes[:-1]]
-    rank = TRANSCRIPT_SUFFIXES.index(suffix) if suffix in TRANSCRIPT_SUFFIXES else len(TRANSCRIPT_SUFFIXES)
-    return rank, ".transcript" not in path.suffixes and "-orig." not in path.name, ".en" not in tags, len(path.name)
-
-
-def _sources(group: Sequence[Path]) -> Iterator[Source]:
-    """The richest transcript with the media, and then any file of that name that holds another talk."""
-    media = _best_media(group)
-    transcripts = sorted((path for path in group if not _is_media(path)), key=_richness)
-    if len(transcripts) > 1 or (media and transcripts and transcripts[0].suffix.lower() in _OFTEN_METADATA):
-        transcripts = _distinct(transcripts) or ([] if media else transcripts)
-    yield Source(next(iter(transcripts), None), media)
-    yield from (Source(other, None) for other in transcripts[1:])
-
-
-def _distinct(transcripts: Sequence[Path]) -> list[Path]:
-    """Without metadata, translations and further exports of one talk. Damaged files go last, to be reported."""
-    kept: dict[Path, set[tuple[str, str]]] = {}
-    damaged = []
-    for path in transcripts:
-        if kept and _TRANSLATED.search(path.stem):
-            continue
-        try:
-            said = _word_pairs(path)
-        except InputError:
-            damaged += [] if path.suffix.lower() in _OFTEN_METADATA else [path]
-            continue
-        if not any(len(said & other) >= 0.4 * min(len(said), len(other)) for other in kept.values()):
-            kept[path] = said
-    return [*kept, *damaged]
-
-
-def _word_pairs(path: Path) -> set[tuple[str, str]]:
+def read_file(path: Path, encoding: str | None = None) -> TranscriptFile:
     from talktree.transcript.readers.files import read_transcript
 
-    text = " ".join(utterance.text for utterance in read_transcript(path).utterances)
-    return set(pairwise(["", *WORD.findall(re.sub(r"[^\w\s]", "", text.casefold()))]))
+    doubts: list[str] = []
+    return TranscriptFile(path, read_transcript(path, encoding, doubts.append), doubts)
+
+
+def source_for(path: Path, encoding: str | None = None) -> Source:
+    """`path`, with the transcript or the media that lies beside it."""
+    first, *_ = sources_in([path], encoding)
+    if isinstance(first, Unused):
+        raise InputError(first.reason)
+    return first
+
+
+def sources_in(
+    paths: Sequence[Path], encoding: str | None = None, is_own: Callable[[Path], bool] = lambda path: False
+) -> Iterator[Source | Unused]:
+    """Accounts for every file among `paths` and under them, but for those that `is_own` claims."""
+    for found in groups_in(paths, is_own):
+        yield from [found] if isinstance(found, Unused) else _sources(found, encoding)
+
+
+def _sources(group: Group, encoding: str | None) -> Iterator[Source | Unused]:
+    transcripts, media, errors = [], [], {}
+    for path in (*sorted(group.transcripts, key=format_rank), *sorted(group.media, key=_media_rank)):
+        try:
+            if path in group.media:
+                media.append(MediaFile(path, check_media(path)))
+            else:
+                transcripts.append(read_file(path, encoding))
+        except InputError as error:
+            errors[path] = str(error)
+    sources = _paired(_talks(transcripts), _sounds(media))
+    given = [source for source in sources if not group.neighbours.issuperset(_paths(source))]
+    for source in given:
+        source.folded = [each for each in source.folded if each.path not in group.neighbours]
+        source.doubts += [f"{errors[path]} It was left out." for path in errors if _is_damaged_neighbour(path, group)]
+    yield from given
+    for path, reason in errors.items():
+        suffix = path.suffix.lower()
+        may_be_other = path not in group.media and (suffix in _OFTEN_METADATA or suffix not in TRANSCRIPT_SUFFIXES)
+        is_other = (may_be_other and given) or (suffix in _OFTEN_DOCUMENTS and (given or group.in_folder))
+        if path not in group.neighbours:
+            yield Unused(path, reason, failed=not is_other)
+
+
+def _paths(source: Source) -> list[Path]:
+    return [file.path for file in (source.transcript, source.media) if file]
+
+
+def _is_damaged_neighbour(path: Path, group: Group) -> bool:
+    return path in group.neighbours and path.suffix.lower() not in (*_OFTEN_METADATA, *_OFTEN_DOCUMENTS)
+
+
+def _media_rank(path: Path) -> tuple[bool, int]:
+    return path.suffix.lower() not in VIDEO_SUFFIXES, len(path.name)
+
+
+def _talks(transcripts: Sequence[TranscriptFile]) -> list[Source]:
+    """One for each talk. The longest comes first, so that parts of it are known as such."""
+    if len(transcripts) == 1:
+        return [Source(transcripts[0], None)]
+    talks: list[list[TranscriptFile]] = []
+    for one in sorted(transcripts, key=lambda each: -len(each.phrases)):
+        if exports := next((talk for talk in talks if talk[0].same_talk(one)), None):
+            exports.append(one)
+        else:
+            talks.append([one])
+    sources: dict[TranscriptFile, Source] = {}
+    for best, exports in sorted(((fullest(talk), talk) for talk in talks), key=lambda pair: format_rank(pair[0].path)):
+        if original := next((kept for kept in sources if best.translates(kept)), None):
+            reason = f"It is a translation of {original.path.name}. To have it too, add it by itself."
+            sources[original].folded += [Unused(each.path, reason) for each in exports]
+        else:
+            reason = f"It holds the same talk as {best.path.name}, which keeps as much or more."
+            sources[best] = Source(best, None, [Unused(each.path, reason) for each in exports if each is not best])
+    return list(sources.values())
+
+
+def _sounds(media: Sequence[MediaFile]) -> list[Source]:
+    """One for each different sound. A video without any gives way to a file that has some."""
+    silent = [each for each in media if len(media) > 1 and not _has_sound(each.path)]
+    sources: dict[MediaFile, Source] = {}
+    for one in sorted(media, key=lambda each: each in silent):
+        if sources and one in silent:
+            next(iter(sources.values())).folded.append(Unused(one.path, "It has no sound."))
+        elif same := next((kept for kept in sources if kept.same_sound(one)), None):
+            sources[same].folded.append(Unused(one.path, f"It has the same sound as {same.path.name}."))
+        else:
+            sources[one] = Source(None, one)
+    return list(sources.values())
+
+
+def _has_sound(path: Path) -> bool:
+    with open_media(path) as container:
+        return bool(container.streams.audio)
+
+
+def _paired(talks: list[Source], sounds: list[Source]) -> list[Source]:
+    """Give each talk the sound that fits it best, if any may."""
+    fits = [(fit, talk, sound) for talk in talks for sound in sounds if (fit := _fit(talk, sound))]
+    for _, talk, sound in sorted(fits, key=lambda each: each[0], reverse=True):
+        if not talk.media and sound in sounds:
+            talk.media, talk.folded = sound.media, talk.folded + sound.folded
+            sounds.remove(sound)
+    for talk in talks:
+        if sounds and not talk.media:
+            talk.doubts.append(f"It was not paired with {sounds[0].path.name}: nothing shows that they go together.")
+    return [*talks, *sounds]
+
+
+def _fit(talk: Source, sound: Source) -> tuple[bool, bool, bool] | None:
+    """Higher is better. None if nothing shows that they belong together."""
+    transcript, media = talk.transcript, sound.media
+    assert transcript
+    assert media
+    agree = lengths_agree(transcript.content, media.duration)
+    if not (agree or named_as_one(transcript.path, media.path)):
+        return None
+    if tag_of(media.path) and tag_of(transcript.path) not in (None, tag_of(media.path)):
+        return None
+    alike = tag_of(transcript.path) == tag_of(media.path)
+    return alike, not length_mismatch(transcript.content, media.duration), agree

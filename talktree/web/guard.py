@@ -19,7 +19,7 @@ _VISITOR_COOKIE = "talktree_visitor"
 _TOKEN = re.compile(r"[0-9a-f]{32}")
 # Gradio has dozens of other routes, some of which read files or fetch addresses.
 _SERVED = re.compile(
-    r"/(?:|login|logout|config|theme\.css|manifest\.json|favicon\.ico|(?:page|assets|static)/.+"
+    r"/(?:|login|logout|mcp|config|theme\.css|manifest\.json|favicon\.ico|(?:page|assets|static)/.+"
     r"|gradio_api/(?:info|upload|cancel|reset/?|queue/(?:join|data)|heartbeat/[\w-]+|call/(?!v2)\w+(?:/\w+)?))",
     re.DOTALL,
 )

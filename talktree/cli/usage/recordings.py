@@ -7,7 +7,8 @@ _DETAILS = [
     option("--date", help="when it took place, as 2026-03-14"),
     option("--collection", help="a name to group recordings by"),
     option("--url", help="where it plays on the web, for links to its moments"),
-    option("--media", help="its audio or video"),
+    option("--media", help="its audio or video; with update, '' detaches it"),
+    option("--encoding", metavar="NAME", help="the text's encoding, such as windows-1250, if it is read wrongly"),
     flag("--copy", "keep a copy of the media, rather than play it from where it is"),
 ]
 
@@ -28,7 +29,11 @@ COMMANDS: Commands = {
         ],
     ),
     "list": ("recordings.listing", "list the recordings", [option("--collection", help="only this one"), *JSON]),
-    "update": ("recordings.update", "change a recording's details", [*ONE, *_DETAILS, *JSON]),
+    "update": (
+        "recordings.update",
+        "change a recording's details",
+        [*ONE, *_DETAILS, option("--transcript", metavar="FILE", help="a corrected one, in place of its own"), *JSON],
+    ),
     "remove": (
         "recordings.remove",
         "erase a recording; your own files stay",
