@@ -59,18 +59,18 @@ def _loaded(model: str) -> "LocalEmbedder":
 
 class LocalEmbedder:
     def __init__(self, model: str) -> None:
-        self._encode = load_encoder(model)
-        self._tokenizer = Tokenizer.from_file(str(model_file(model, "tokenizer.json")))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(256)
+        self.encode = load_encoder(model)
+        self.tokenizer = Tokenizer.from_file(str(model_file(model, "tokenizer.json")))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(256)
 
     def embed(self, texts: Sequence[str], progress: Progress | None = None) -> Vectors:
         if len(texts) == 1:
-            return self._pool([self._tokenizer.encode(texts[0]).ids])
+            return self._pool([self.tokenizer.encode(texts[0]).ids])
         distinct = list(dict.fromkeys(texts))
-        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(distinct)]
+        tokens = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(distinct)]
         order = sorted(range(len(distinct)), key=lambda number: len(tokens[number]))
-        batches = list(_batches([tokens[number] for number in order]))
+        batches = list(token_batches([tokens[number] for number in order]))
         parts = []
         pool = ThreadPoolExecutor(WORKERS)
         try:
@@ -84,11 +84,11 @@ class LocalEmbedder:
         return np.concatenate(parts)[[row[text] for text in texts]]
 
     def _pool(self, rows: list[list[int]]) -> Vectors:
-        states = self._encode(rows)
+        states = self.encode(rows)
         return unit(np.stack([state[: len(row)].sum(axis=0) for state, row in zip(states, rows, strict=True)]))
 
 
-def _batches(rows: list[list[int]]) -> Iterator[list[list[int]]]:
+def token_batches(rows: list[list[int]]) -> Iterator[list[list[int]]]:
     """Batches of rows that are sorted by length: small enough for the processor's cache, with little padding."""
     batch: list[list[int]] = []
     for row in rows:
