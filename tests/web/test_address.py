@@ -34,11 +34,17 @@ def test_links_open_a_moment_a_line_and_a_chapter(long_site, visit):
         expect(page.locator("#toast")).to_contain_text(notice)
 
 
-def test_a_link_cues_the_sound_without_playing_it(site, sample, visit):
+def test_a_link_cues_the_sound_and_a_phone_can_pause_it_from_the_chat(site, sample, visit):
     page = visit(site, at=f"?recording={sample.id}&t=2:05")
     page.wait_for_function("media.readyState > 0 && media.currentTime >= 125")
     assert player(page, "paused")
     assert player(page, "currentTime") < 126
+
+    page.set_viewport_size({"width": 390, "height": 780})
+    page.get_by_role("button", name="Play", exact=True).click()
+    page.locator("#views").get_by_text("Chat").click()
+    page.get_by_role("button", name="Stop playing").click()
+    assert player(page, "paused")
 
 
 def test_a_reload_keeps_the_depth_and_the_chapter_scope_and_back_stays_in_the_site(long_site, visit):

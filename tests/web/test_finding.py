@@ -23,6 +23,9 @@ def test_the_library_is_in_order_of_date_and_is_searched_by_speaker_and_date(lon
     }.items():
         page.get_by_label("Search the library").fill(query)
         expect(titles).to_have_text(found)
+    page.get_by_label("Search the library").fill("the spare key")
+    page.get_by_role("button", name="Search what was said").click()
+    expect(page.locator(".answer")).to_contain_text("flowerpot")
 
 
 def test_the_timeline_shows_a_level_of_very_many_chapters(long_site, visit):
@@ -32,6 +35,10 @@ def test_the_timeline_shows_a_level_of_very_many_chapters(long_site, visit):
     expect(page.locator("#levels .shown i")).to_have_count(200)
     widths = page.locator("#levels .shown i").evaluate_all("all => all.map(i => getComputedStyle(i, ':after').width)")
     assert all(float(width.removesuffix("px")) > 0 for width in widths)
+
+    before = page.locator("#timeline").bounding_box()["width"]
+    page.locator("#divider").drag_to(page.locator("#welcome"))
+    assert page.locator("#timeline").bounding_box()["width"] > before + 200
 
 
 def test_a_phone_held_sideways_has_room_to_read_and_to_tap(long_site, visit):

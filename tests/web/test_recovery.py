@@ -98,7 +98,7 @@ def test_a_tab_follows_what_is_changed_elsewhere(long_site, server, visit):
 def test_a_link_survives_signing_in_and_every_tab_follows_a_sign_out(start, visit):
     site = start(password="open sesame")
     garden = site.app.add_text(GARDEN, title="Garden")
-    page = sign_in(visit(site, at=f"?recording={garden.id}&line=2", ready=False), "open sesame")
+    page = sign_in(visit(site, at=f"?recording={garden.id}&line=3", ready=False), "open sesame")
     expect(page.locator("#lines .marked")).to_have_text(site.app.lines(garden.id)[2].text)
 
     other = page.context.new_page()

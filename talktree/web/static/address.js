@@ -87,9 +87,10 @@ function lineAtTime(seconds) {
   const { talk } = state;
   const line = talk.lineAt(seconds);
   const next = talk.lineAt(seconds + 0.999);
-  return Number.isInteger(seconds) && talk.places[line] !== seconds && next < talk.lines.length ? next : line;
+  return Number.isInteger(seconds) && talk.places[line] !== seconds ? next : line;
 }
 
+/** In an address, as in answers, lines count from 1. */
 function showMoment(parameters) {
   const { talk } = state;
   const seconds = parameters.has("t") ? parseClock(parameters.get("t")) : undefined;
@@ -97,7 +98,7 @@ function showMoment(parameters) {
   if (seconds !== undefined && !(seconds <= talk.end + 1)) {
     return toast(`The link's time isn't in this recording, which ends at ${clock(talk.end)}.`, 8);
   }
-  const line = seconds === undefined ? Number(parameters.get("line")) : lineAtTime(seconds);
+  const line = seconds === undefined ? Number(parameters.get("line")) - 1 : lineAtTime(seconds);
   if (!talk.lines[line]) return toast("The link's line isn't in this recording.", 8);
   showTab("transcript");
   cue(line, seconds);
@@ -136,7 +137,7 @@ function copyLink(place) {
 function currentMoment() {
   const { talk, line } = state;
   if (line === null) return {};
-  return talk.timed ? { t: Math.ceil(talk.places[line] * 100) / 100 } : { line };
+  return talk.timed ? { t: Math.ceil(talk.places[line] * 100) / 100 } : { line: line + 1 };
 }
 
 export function setUpAddress() {

@@ -1,10 +1,11 @@
 // Keeps this tab up to date with other tabs, other visitors and the command line, and notices when the server is away.
 
 import { $ } from "./dom.js";
-import { Refusal, connection, get } from "./server.js";
+import { Refusal, SILENCE_MS, Unreachable, connection, get } from "./server.js";
 import { emit, loadLibrary } from "./state.js";
 
 const POLL_MS = 1500;
+const OFFLINE = "Talktree isn't answering. Trying again…";
 /** The last fingerprint of each thing that `changes.py` watches. */
 let seen = {};
 let timer;
@@ -12,10 +13,15 @@ let checking = false;
 let askedMeanwhile = false;
 
 async function compare() {
-  const [before, now] = [seen, await get("changes")];
+  const [before, now] = [seen, await get("changes", {}, AbortSignal.timeout(SILENCE_MS))];
   seen = now;
   if (now.library !== before.library) await loadLibrary();
   for (const name of Object.keys(now)) if (now[name] !== before[name]) emit(`changed:${name}`);
+}
+
+function showProblem(text) {
+  if ($("offline").textContent !== text) $("offline").textContent = text;
+  $("offline").hidden = !text;
 }
 
 function checkAfter(milliseconds) {
@@ -30,9 +36,11 @@ async function check() {
   checking = true;
   try {
     await compare();
+    showProblem(null);
   } catch (error) {
     seen = {};
     if (!(error instanceof Refusal)) throw error;
+    showProblem(error instanceof Unreachable ? OFFLINE : error.message);
   } finally {
     checking = false;
     if (askedMeanwhile || !document.hidden || !connection.isUp) checkAfter(askedMeanwhile ? 0 : POLL_MS);
@@ -45,11 +53,11 @@ async function check() {
 /** The first check loads the library and shows the page. */
 export function followChanges() {
   connection.addEventListener("down", () => {
-    $("offline").hidden = false;
+    showProblem(OFFLINE);
     seen = {}; // A request has failed, so everything is read again once the server is back.
     checkAfter(POLL_MS);
   });
-  connection.addEventListener("up", () => ($("offline").hidden = true));
+  connection.addEventListener("up", () => showProblem(null));
   connection.addEventListener("sent", check);
   for (const name of ["focus", "online", "visibilitychange"]) addEventListener(name, check);
   return check();

@@ -1,5 +1,6 @@
 // The list of recordings: choosing what to chat with, and editing or removing one.
 
+import { ask } from "./chat.js";
 import { confirmFirst, openDialog, toast } from "./dialogs.js";
 import { $, action, fill, focusOn, h, icon, refill, tool } from "./dom.js";
 import { byDate, search, speakersNamed } from "./finding.js";
@@ -85,7 +86,11 @@ function everything(recordings) {
 function results(recordings, query) {
   const found = search(recordings, query);
   const note = h("p.note", { role: "status" }, found.length ? `${found.length} found` : "No recording has that title, speaker or date.");
-  return [note, h("section", null, list("found", found, PAGE, query))];
+  const askAll = () => {
+    setScope({});
+    ask(`What is said about ${query}?`);
+  };
+  return [note, h("section", null, list("found", found, PAGE, query)), action("chat", "Search what was said", askAll)];
 }
 
 function render() {

@@ -2,7 +2,7 @@
 
 import { $, fill, h } from "./dom.js";
 import { clock } from "./format.js";
-import { emit, on, state } from "./state.js";
+import { emit, on, showView, state } from "./state.js";
 
 const SKIP_SECONDS = 10;
 /** A browser may land just before the time that it was asked for. */
@@ -15,10 +15,12 @@ const canPlay = () => media.hasAttribute("src") && !media.error;
 export function loadMedia(recording) {
   const source = recording?.media ?? null;
   if (source && source === loaded && !media.error) return;
+  const time = source === loaded ? media.currentTime : 0; // After a lost connection, it is tried again from there.
   loaded = source;
   if (source) media.src = source;
   else media.removeAttribute("src");
   media.load();
+  media.currentTime = time;
   stopAt = null;
   media.controls = Boolean(recording?.video);
   if (source && "mediaSession" in navigator) navigator.mediaSession.metadata = new MediaMetadata({ title: recording.title });
@@ -33,8 +35,11 @@ function setKind(kind, why) {
 
 /** For a codec that the browser lacks, the server can send the sound alone as MP3. */
 function onError() {
-  if (media.getAttribute("src") === loaded) media.src = `${loaded}?sound=true`;
-  else setKind("none", "Its audio or video is missing, or this browser can't play it.");
+  if (media.error.code === MediaError.MEDIA_ERR_NETWORK) return setKind("none", "Its audio or video stopped arriving.");
+  if (media.getAttribute("src") !== loaded) return setKind("none", "Its audio or video is missing, or this browser can't play it.");
+  const time = media.currentTime;
+  media.src = `${loaded}${loaded.includes("?") ? "&" : "?"}sound=true`;
+  media.currentTime = time;
 }
 
 export function play(start, end = null) {
@@ -104,11 +109,18 @@ function onTime() {
 function showCaption() {
   const line = state.talk?.timed && state.talk.lines[state.line];
   fill($("caption"), line && [line.speaker && h("b", { style: state.talk.colour(line.label) }, `${line.speaker} `), line.text]);
-  for (const cue of [...(captions.cues ?? [])]) captions.removeCue(cue);
+  $("now-playing-text").textContent = $("caption").textContent || state.recordings.get(state.open)?.title;
+  for (const old of [...(captions.cues ?? [])]) captions.removeCue(old);
   if (!line) return;
   const text = `${line.speaker ? `${line.speaker}: ` : ""}${line.text}`.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   const start = state.talk.places[state.line];
   captions.addCue(new VTTCue(start, (line.end ?? state.talk.end) + 0.5, text));
+}
+
+/** A phone shows a strip with what is playing while its screen is on another pane. */
+function showPlaying() {
+  $("play").ariaLabel = media.paused ? "Play" : "Pause";
+  $("now-playing").hidden = media.paused;
 }
 
 export function togglePlay() {
@@ -122,10 +134,11 @@ export function setUpPlayer() {
   captions = media.addTextTrack("captions", "Transcript");
   captions.mode = "showing";
   media.ontimeupdate = media.onseeking = media.ondurationchange = onTime;
-  media.onplay = media.onpause = media.onemptied = () => ($("play").ariaLabel = media.paused ? "Play" : "Pause");
+  media.onplay = media.onpause = media.onemptied = showPlaying;
   media.onloadedmetadata = () => media.videoWidth || setKind("audio", "");
   media.onerror = onError;
-  $("play").onclick = togglePlay;
+  $("play").onclick = $("now-pause").onclick = togglePlay;
+  $("now-playing-text").onclick = () => showView("recording");
   $("back").onclick = () => void (media.currentTime -= SKIP_SECONDS);
   $("forward").onclick = () => void (media.currentTime += SKIP_SECONDS);
   $("speed").onchange = () => (media.playbackRate = media.defaultPlaybackRate = Number($("speed").value));

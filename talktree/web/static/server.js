@@ -13,6 +13,8 @@ export class Unreachable extends Refusal {
 /** What a proxy replies while the server behind it restarts. */
 const GATEWAY_ERRORS = [502, 503, 504];
 const RETRY_MS = 1000;
+/** Where the server replies every few seconds, a longer silence means that the connection is dead. */
+export const SILENCE_MS = 20_000;
 
 /** Fires "down" and "up" as the server goes and returns, and "sent" after a call that may have changed something. */
 export const connection = Object.assign(new EventTarget(), { isUp: true });
@@ -53,9 +55,9 @@ async function request(url, options) {
 
 const withJson = (method, body) => ({ method, headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
 
-export const fetchFile = (path, query) => request(address(path, query));
+export const fetchFile = (path, query, signal) => request(address(path, query), { signal });
 
-export const get = async (path, query) => (await fetchFile(path, query)).json().catch(unreachable);
+export const get = async (path, query, signal) => (await fetchFile(path, query, signal)).json().catch(unreachable);
 
 export async function send(method, path, body, signal) {
   const reply = await (await request(address(path), { ...withJson(method, body), signal })).json().catch(unreachable);
@@ -65,9 +67,6 @@ export async function send(method, path, body, signal) {
 
 /** Resolves to null if what `reply` asked for doesn't exist. */
 export const orNull = (reply) => reply.catch((error) => (error.status === 404 ? null : Promise.reject(error)));
-
-/** The server says something every few seconds, so a longer silence means that the connection is dead. */
-const SILENCE_MS = 20_000;
 
 /** Post `body`, and yield each line of the reply as JSON, up to `{ end: true }`. */
 export async function* stream(path, body, signal) {
