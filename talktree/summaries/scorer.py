@@ -1,0 +1,74 @@
+"""The learned scorer: what each sentence does, and how likely it is to be in the minutes.
+
+It is two linear layers of logistic regression, fitted by `benchmarks.minutes_fit`.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from talktree.models.embedder import ENGLISH, MULTILINGUAL
+from talktree.summaries.features import context, ngram_places
+from talktree.summaries.tables import Table
+from talktree.transcript.timeline import Timeline
+
+WEIGHTS = Path(__file__).with_name("scorer.npz")
+ACTS = ("decision", "promise", "request", "task", "question", "chatter", "advert", "other")
+"""A promise is the speaker's own task, a request is the listener's, and a question is one that is left open."""
+VARIANTS = {"english": (ENGLISH, True), "multilingual": (MULTILINGUAL, False), "words": (None, True)}
+"""Each set of weights, with the embedder whose vectors it reads, and whether it reads English words."""
+
+
+class Scores(NamedTuple):
+    """Each has a value from 0 to 1 for every sentence."""
+
+    acts: Mapping[str, Table]
+    outcome: Table
+    """That minutes would record it as a decision or an action item."""
+    highlight: Table
+    """That minutes would record it at all."""
+
+
+_SCORES: WeakKeyDictionary[Timeline, Scores | None] = WeakKeyDictionary()
+
+
+def scores_of(timeline: Timeline, embedder: str) -> Scores | None:
+    """None for a language other than English whose vectors come from an embedder that the scorer doesn't know."""
+    if timeline not in _SCORES:
+        english = timeline.language == "en"
+        fitting = (name for name, (own, words) in VARIANTS.items() if own in (embedder, None) and words <= english)
+        variant = next(fitting, None)
+        _SCORES[timeline] = _score(timeline, variant) if variant else None
+    return _SCORES[timeline]
+
+
+@cache
+def weights() -> dict[str, Table]:
+    with np.load(WEIGHTS) as stored:
+        return dict(stored)
+
+
+@cache
+def _vocabulary() -> tuple[frozenset[str], dict[str, int]]:
+    common, grams = (weights()[name].tobytes().decode().split("\n") for name in ("common", "ngrams"))
+    return frozenset(common), {gram: number for number, gram in enumerate(grams)}
+
+
+def _score(timeline: Timeline, variant: str) -> Scores:
+    """The columns of the weights are the acts, then the outcome and the highlight."""
+    (embedder, reads_words), fitted = VARIANTS[variant], weights()
+    odds = np.tile(fitted[f"{variant} bias"], (len(timeline), 1))
+    if embedder:
+        odds += timeline.vectors @ fitted[f"{variant} vectors"]
+    if reads_words:
+        rows, columns, values = ngram_places([sentence.text for sentence in timeline.sentences], *_vocabulary())
+        terms = fitted[f"{variant} ngrams"][columns].T * values
+        odds += np.column_stack([np.bincount(rows, column, len(timeline)) for column in terms])
+    acts = np.exp(odds[:, : len(ACTS)])
+    acts /= acts.sum(axis=1, keepdims=True)
+    noted = 1 / (1 + np.exp(-odds[:, len(ACTS) :] - context(timeline, acts) @ fitted[f"{variant} context"]))
+    return Scores(dict(zip(ACTS, acts.T, strict=True)), *noted.T)
