@@ -18,12 +18,13 @@ from benchmarks.datasets import cached_vectors
 from benchmarks.minutes_data import calls, fingerprint, invented, labelled, others, stems
 from talktree.models.embedder import ENGLISH, MULTILINGUAL
 from talktree.summaries import scorer
-from talktree.summaries.features import context, ngram_places, ngrams
+from talktree.summaries.features import context, ngram_places, ngrams, profile
 
 COMMON = frozenset([*top_n_list("en", 900), "?", "gonna", "okay", "we'll", "let's", "agree", "agreed", "decided"])
-_UNLABELLED = 4000
+_UNLABELLED = 5000
 """Random sentences that stand for "other". Most are, and the rest are weeded out by a first fit."""
-_WORDS, _VECTORS = 1.5, 0.8
+_UNSURE = 0.4
+_WORDS, _VECTORS = 2.0, 0.7
 _TOPIC = 0.25
 """The notes are all on one subject, so what is fitted to them leans little on the vectors, which carry the topic."""
 
@@ -34,20 +35,46 @@ def word_matrix(texts, known):
 
 
 def act_examples(recordings):
-    """Texts with their acts, and for each whether someone gave it that label."""
-    marks = labelled()
+    """Texts, their acts, and how much each counts."""
+    marks, chance = labelled(), random.Random(0)
     said = sorted({sentence.text for recording in recordings for sentence in recording.timeline.sentences})
-    known = [(marks[fingerprint(text)], text) for text in said if fingerprint(text) in marks] + invented()
-    rest = random.Random(0).sample([text for text in said if fingerprint(text) not in marks], _UNLABELLED)
-    acts = np.array([scorer.ACTS.index(act) for act, _ in known] + [scorer.ACTS.index("other")] * len(rest))
-    return [text for _, text in known] + rest, acts, np.arange(len(acts)) < len(known)
+    real = [(marks[fingerprint(text)], text) for text in said if fingerprint(text) in marks]
+    rest = chance.sample([text for text in said if fingerprint(text) not in marks], _UNLABELLED)
+    rows = [(act, text, 1.0 if act == "other" else 2.0) for act, text in real + invented()]
+    rows += [(act, rambling(text, rest, chance), 0.7) for act, text in invented() * 3]
+    return rows + [("other", text, _UNSURE) for text in rest]
 
 
-def fit_acts(inputs, acts, sure, strength):
-    weights = np.where(acts == scorer.ACTS.index("other"), np.where(sure, 1.0, 0.35), 2.0)
-    first = LogisticRegression(C=1, max_iter=300).fit(inputs, acts, weights)
-    weights *= sure | (first.predict_proba(inputs)[:, -1] > 0.45)
-    return LogisticRegression(C=strength, max_iter=300).fit(inputs, acts, weights)
+def rambling(text, others, chance):
+    """An invented sentence as people speak: with a run-up, a tail, and the words of some other topic."""
+    before, after, topic = (chance.choice(others).rstrip(".?!").split() for _ in range(3))
+    rare = [word for word in topic + before + after if word.lower().strip(",") not in COMMON] or ["thing"]
+    words = [
+        chance.choice(rare) if at > 3 and word.lower() not in COMMON and chance.random() < 0.5 else word
+        for at, word in enumerate(text[:-1].split())
+    ]
+    lead = chance.choice([[], ["So"], ["Yeah,", "and"], ["Okay,", "so"], [*before[:8], "so"], [*before[:12], "and"]])
+    return " ".join([*lead, *words, *after[-chance.randrange(1, 12) :]]) + text[-1]
+
+
+def fit_acts(rows, inputs, strength):
+    acts, texts, weights = map(np.array, zip(*rows, strict=True))
+    table, acts = inputs(texts.tolist()), [scorer.ACTS.index(act) for act in acts]
+    first = LogisticRegression(C=1, max_iter=300).fit(table, acts, weights)
+    weights *= (weights != _UNSURE) | (first.predict_proba(table)[:, -1] > 0.4)
+    return LogisticRegression(C=strength, max_iter=300).fit(table, acts, weights)
+
+
+def found_in_notes(call, chances):
+    """For each published decision and task, the sentence at its time that is likeliest to be it, as an example."""
+    starts = np.array([sentence.start for sentence in call.timeline.sentences])
+    for item in call.published:
+        if acts := {"decision": ["decision"], "action": ["promise", "request", "task"]}.get(item.kind):
+            near = (starts > item.seconds - 15) & (starts < item.seconds + 45) & (call.timeline.words > 5)
+            table = chances[:, [scorer.ACTS.index(act) for act in acts]] * near[:, None]
+            at, act = np.unravel_index(table.argmax(), table.shape)
+            if table[at, act] > 0.12:
+                yield acts[act], call.timeline.sentences[at].text, 1.5
 
 
 def noted(call):
@@ -66,22 +93,45 @@ def noted(call):
     return labels
 
 
-def fit_variant(variant, fitted, examples, known):
+def fit_genres(recordings, acts_of):
+    """Each recording also counts without its speakers, as many transcripts have none."""
+    rows, genres = [], []
+    for recording in recordings:
+        timeline, acts = recording.timeline, acts_of(recording.timeline)
+        for speaker in (False, None, "One")[: 2 + (recording.kind == "lecture")]:
+            said = [each if speaker is False else each._replace(speaker=speaker) for each in timeline.sentences]
+            rows.append(profile(replace(timeline, sentences=said), acts))
+            genres.append(recording.kind)
+    fitted = LogisticRegression(C=3, max_iter=2000, class_weight={"lecture": 4}).fit(rows, genres)
+    assert tuple(fitted.classes_) == scorer.GENRES
+    return np.vstack([fitted.coef_.T[:-1], fitted.coef_.T[-1] + fitted.intercept_])
+
+
+def fit_variant(variant, fitted, rest, examples, known):
     embedder, reads_words = scorer.VARIANTS[variant]
 
     def inputs(texts, vectors, scale):
         blocks = [word_matrix(texts, known) * _WORDS * reads_words, vectors * scale * bool(embedder)]
         return sparse.hstack(list(map(sparse.csr_matrix, blocks))).tocsr()
 
-    texts, *labels = examples
+    def embedded(texts):
+        return inputs(texts, cached_vectors(texts, embedder or ENGLISH), scale)
+
     scale = _VECTORS if reads_words else 1.6
-    acts = fit_acts(inputs(texts, cached_vectors(texts, embedder or ENGLISH), scale), *labels, strength=5)
-    fitted = fitted[::3] if embedder == MULTILINGUAL else fitted  # That embedder is slower.
+    acts = fit_acts(examples, embedded, strength=3)
+    if embedder == MULTILINGUAL:  # That embedder is slower.
+        fitted, rest = fitted[::3], [each for at, each in enumerate(rest) if at % 3 == 0 or each.kind == "lecture"]
+
+    def acts_of(timeline):
+        return acts.predict_proba(embedded([sentence.text for sentence in timeline.sentences]))
+
+    examples = examples + [row for call in fitted for row in found_in_notes(call, acts_of(call.timeline))]
+    acts = fit_acts(examples, embedded, strength=3)
     rows, contexts = [], []
     for call in fitted:
         texts = [sentence.text for sentence in call.timeline.sentences]
         timeline = replace(call.timeline, vectors=cached_vectors(texts, embedder or ENGLISH))
-        contexts.append(context(timeline, acts.predict_proba(inputs(texts, timeline.vectors, scale))))
+        contexts.append(context(timeline, acts_of(timeline)))
         rows.append(inputs(texts, timeline.vectors, scale * _TOPIC))
     dense, targets = np.vstack(contexts), np.vstack(list(map(noted, fitted)))
     mean, spread = dense.mean(axis=0), 3 * dense.std(axis=0) + 1e-3
@@ -94,6 +144,7 @@ def fit_variant(variant, fitted, examples, known):
     weights = {
         "bias": np.concatenate([acts.intercept_, [head.intercept_[0] for head in heads] - mean @ around]),
         "context": around,
+        "genre": fit_genres([*fitted[::4], *rest], acts_of),
     }
     if reads_words:
         weights["ngrams"] = (np.hstack([acts.coef_.T[: len(known)], words]) * _WORDS).astype(np.float16)
@@ -105,7 +156,7 @@ def fit_variant(variant, fitted, examples, known):
 def fit(fitted, rest, variants=scorer.VARIANTS):
     examples = act_examples([*fitted, *rest])
     spoken = Counter(gram for call in fitted for said in call.timeline.sentences for gram in ngrams(said.text, COMMON))
-    shown = Counter(gram for text in examples[0][:-_UNLABELLED] for gram in ngrams(text, COMMON))
+    shown = Counter(gram for _, text, weight in examples if weight >= 1 for gram in ngrams(text, COMMON))
     grams = sorted({gram for gram, count in spoken.items() if count >= 40} | {g for g, n in shown.items() if n >= 2})
     known = {gram: number for number, gram in enumerate(grams)}
     weights = {
@@ -113,7 +164,7 @@ def fit(fitted, rest, variants=scorer.VARIANTS):
         for name, words in {"common": sorted(COMMON), "ngrams": grams}.items()
     }
     for variant in variants:
-        weights |= fit_variant(variant, fitted, examples, known)
+        weights |= fit_variant(variant, fitted, rest, examples, known)
     return weights
 
 

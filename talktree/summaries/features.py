@@ -45,6 +45,14 @@ def context(timeline: Timeline, acts: Table) -> Table:
     return np.column_stack([own, acts, np.log(acts + 0.01), acts * own[:, 1:2], *around])
 
 
+def profile(timeline: Timeline, acts: Table) -> Table:
+    """What tells a meeting from a lecture or a podcast: how often each act comes up, and whether one person talks."""
+    shares = np.bincount(timeline.speaker_ids + 1, timeline.words) / max(timeline.offsets[-1], 1)
+    known = bool(timeline.labels)
+    rates = np.log(np.square(acts).mean(axis=0) + 0.001)
+    return np.array([*rates, *acts.max(axis=0), known * 3 * (shares.max() > 0.88), known * (shares.max() <= 0.88), 1])
+
+
 def _content(timeline: Timeline) -> Iterator[Table]:
     count, words, vectors = len(timeline), timeline.words, timeline.vectors
     pairs = np.unique(timeline.postings.terms.astype(np.int64) << 24 | timeline.postings.sentences)

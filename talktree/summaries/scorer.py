@@ -12,25 +12,41 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from talktree.models.embedder import ENGLISH, MULTILINGUAL
-from talktree.summaries.features import context, ngram_places
+from talktree.summaries.features import context, ngram_places, profile
 from talktree.summaries.tables import Table
 from talktree.transcript.timeline import Timeline
 
 WEIGHTS = Path(__file__).with_name("scorer.npz")
-ACTS = ("decision", "promise", "request", "task", "question", "chatter", "advert", "other")
-"""A promise is the speaker's own task, a request is the listener's, and a question is one that is left open."""
+ACTS = ("decision", "promise", "request", "task", "question", "chatter", "show", "advert", "other")
+"""A promise is the speaker's own task, a request is the listener's, and a question is one that is left open.
+"show" is what a podcast's host and guest say about the show itself."""
+GENRES = ("lecture", "meeting", "podcast")
 VARIANTS = {"english": (ENGLISH, True), "multilingual": (MULTILINGUAL, False), "words": (None, True)}
 """Each set of weights, with the embedder whose vectors it reads, and whether it reads English words."""
+_ADVERT_LINES = 10
 
 
 class Scores(NamedTuple):
-    """Each has a value from 0 to 1 for every sentence."""
+    """Each table has a chance for every sentence."""
 
     acts: Mapping[str, Table]
     outcome: Table
     """That minutes would record it as a decision or an action item."""
     highlight: Table
     """That minutes would record it at all."""
+    genre: str
+    """What the recording as a whole is: one of `GENRES`."""
+
+    @property
+    def aside(self) -> Table:
+        """That it is small talk, the running of the meeting, or in an advert."""
+        advert = self.acts["advert"]
+        # An advert's middle reads like any other talk, so it is known by both of its ends.
+        padded = np.pad(advert, _ADVERT_LINES)
+        reach = np.lib.stride_tricks.sliding_window_view(padded, _ADVERT_LINES + 1).max(axis=1)
+        within = np.minimum(reach[: len(advert)], reach[_ADVERT_LINES:])
+        aside: Table = np.maximum(self.acts["chatter"] + self.acts["show"] + advert, within > 0.5)
+        return aside
 
 
 _SCORES: WeakKeyDictionary[Timeline, Scores | None] = WeakKeyDictionary()
@@ -71,4 +87,5 @@ def _score(timeline: Timeline, variant: str) -> Scores:
     acts = np.exp(odds[:, : len(ACTS)])
     acts /= acts.sum(axis=1, keepdims=True)
     noted = 1 / (1 + np.exp(-odds[:, len(ACTS) :] - context(timeline, acts) @ fitted[f"{variant} context"]))
-    return Scores(dict(zip(ACTS, acts.T, strict=True)), *noted.T)
+    genre = GENRES[int(np.argmax(profile(timeline, acts) @ fitted[f"{variant} genre"]))]
+    return Scores(dict(zip(ACTS, acts.T, strict=True)), noted[:, 0], noted[:, 1], genre)

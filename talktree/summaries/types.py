@@ -1,12 +1,11 @@
 """What is written about a recording. Text names speakers only by their placeholders."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import NamedTuple
 
 from talktree.transcript.timeline import Span, Timeline
 
-Kind = Literal["decisions", "actions"]
+OUTCOMES = ("decisions", "actions", "questions")
 
 
 class Point(NamedTuple):
@@ -28,13 +27,44 @@ class Question(NamedTuple):
 
 
 class Item(NamedTuple):
-    """A decision or an action item."""
+    """A line of the minutes."""
 
+    kind: str
+    """One of `OUTCOMES`, or "points", or the heading of a template's own section."""
     text: str
-    owner: int | None
-    """An index into the timeline's labels."""
     span: Span
     """The sentences to quote for it."""
+    source: str = "transcript"
+    """Or "model", or "person"."""
+    speaker: str = ""
+    """Who said `text`, if it is in their own words."""
+    owner: str = ""
+    """A placeholder, or the name of someone who doesn't speak."""
+    due: str = ""
+    answer: str = ""
+    main: bool = False
+    """Whether it belongs in the overview."""
+    likely: bool = False
+    doubtful: bool = False
+    done: bool = False
+
+
+class Draft(NamedTuple):
+    """A recording's minutes before people's edits."""
+
+    genre: str
+    items: list[Item]
+    written_by: str | None = None
+    scored: bool = True
+    """False if nothing could look for decisions and action items in this language."""
+
+    def to_json(self) -> str:
+        return json.dumps(self._asdict() | {"items": [item._asdict() for item in self.items]}, ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Draft":
+        stored = json.loads(text)
+        return cls(**stored | {"items": [Item(**item | {"span": Span(*item["span"])}) for item in stored["items"]]})
 
 
 class Digest(NamedTuple):
@@ -66,27 +96,3 @@ class Digest(NamedTuple):
 
 
 Candidate = tuple[Timeline, Digest, Span]
-
-
-class Writer(Protocol):
-    def digest(self, timeline: Timeline, sections: Sequence[Span]) -> Digest: ...
-
-    def titles(self, timeline: Timeline, digest: Digest, spans: Sequence[Span]) -> list[str]:
-        """A title for each of `spans`, no two alike."""
-
-    def summaries(self, timeline: Timeline, digest: Digest, spans: Sequence[Span]) -> list[list[Point]]:
-        """The points of each of `spans`, in order. The more spans, the fewer points each."""
-
-    def speaker_summary(self, timeline: Timeline, speakers: Collection[int], span: Span) -> list[Point]:
-        """What the speakers, indexes into the timeline's labels, say within `span`."""
-
-    def items(self, timeline: Timeline, kind: Kind, span: Span, names: Mapping[str, str] | None = None) -> list[Item]:
-        """`names`, by label, give an owner to a task that is assigned by name."""
-
-    def related(
-        self, question: str, answer: str, candidates: Sequence[Candidate], names: Sequence[Mapping[str, str]]
-    ) -> list[str]:
-        """Questions that the candidates answer and `answer` doesn't, filled in with each candidate's `names`."""
-
-    def estimate(self, timeline: Timeline, sections: Sequence[Span]) -> tuple[int, int]:
-        """About how many model calls and tokens `digest` takes."""

@@ -1,0 +1,149 @@
+"""Minutes in the speakers' own words: the moments that the scorer picks, each with enough context to name its subject."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from talktree.language.deadlines import deadline_in
+from talktree.summaries.features import nearby
+from talktree.summaries.reading import Reading
+from talktree.summaries.scorer import Scores
+from talktree.summaries.tables import Table
+from talktree.summaries.tidy import tidy
+from talktree.summaries.types import Draft, Item
+from talktree.transcript.timeline import Span, Timeline
+
+MAIN_POINTS = 12
+_TASKS = ("promise", "request", "task")
+_LEAST_ACT = 0.18
+"""The least chance that a sentence settles or assigns something, for it to be listed."""
+_LEAST_QUESTION = 0.45
+_REACH = 6
+_ALONE = 0.15
+"""What each content word adds to a sentence's claim to need no context."""
+_MOST_WORDS, _QUOTED_WORDS = 60, 110
+_ALIKE = 0.8
+_ACT_WEIGHT, _MERIT_WEIGHT = 0.7, 0.25
+
+
+class Moments:
+    def __init__(self, timeline: Timeline, reading: Reading, scores: Scores) -> None:
+        self.timeline, self.reading, self.scores = timeline, reading, scores
+        self.terms = np.bincount(timeline.postings.sentences, minlength=len(timeline))
+        self.aside = np.maximum(scores.aside, [sentence.action for sentence in timeline.sentences])
+        self.worth = worth(reading, scores) - 9 * (self.aside > 0.6)
+
+    def draft(self, chapters: Sequence[Span], names: Mapping[str, str]) -> Draft:
+        outcomes = self.outcomes(names)
+        listed = outcomes if self.scores.genre == "meeting" else []  # Other notes have no such lists.
+        items = [*self.points(chapters, [item.span for item in listed]), *outcomes]
+        ranked = [item for item in items if item.kind == "points" or (item in listed and item.kind != "questions")]
+        ranked.sort(key=lambda item: -self.worth[slice(*item.span)].max())
+        main = ranked[: min(MAIN_POINTS, 3 + int(self.timeline.offsets[-1]) // 450)]
+        marked = (item._replace(main=item in main) for item in items)
+        return Draft(self.scores.genre, sorted(marked, key=lambda item: item.span))
+
+    def outcomes(self, names: Mapping[str, str]) -> list[Item]:
+        acts, words = self.scores.acts, int(self.timeline.offsets[-1])
+        tasks = np.sum([acts[act] for act in _TASKS], axis=0)
+        settles = acts["decision"] + tasks
+        least = _LEAST_ACT if self.scores.genre == "meeting" else 0.7
+        rank = np.log(self.scores.outcome + 0.7 * nearby(self.scores.highlight,3,3)) + _ACT_WEIGHT * np.log(settles)
+        most = max(12, words // 900)
+        items = [
+            self._action(at, span, names) if tasks[at] > acts["decision"][at] else self._item("decisions", span)
+            for at, span in self._best(rank, (settles > least) & (self.aside < 0.5), most, [], gap=0)
+        ]
+        unsettled = (acts["question"] > max(least, _LEAST_QUESTION)) & (self.terms > 1)
+        found = self._best(self.worth + np.log(acts["question"]), unsettled, most // 4, [i.span for i in items], gap=0)
+        return [item._replace(likely=True) for item in [*items, *(self._item("questions", span) for _, span in found)]]
+
+    def points(self, chapters: Sequence[Span], taken: list[Span]) -> list[Item]:
+        """The best of each chapter that has anything to note, and then the best of the rest."""
+        words, places = int(self.timeline.offsets[-1]), np.arange(len(self.timeline))
+        count = min(40, max(math.ceil(words / 500), min(7, math.ceil(words / 90))))
+        fit, spans = (self.aside < 0.6) & (self.terms > 1), list(taken)
+        good = fit & (self.worth >= np.quantile(self.worth, 0.75))
+        for chapter in chapters:
+            within = good & (places >= chapter.first) & (places < chapter.stop)
+            spans += [span for _, span in self._best(self.worth, within, 1, spans, gap=0)]
+        gap = min(60, words // (8 * count))
+        spans += [span for _, span in self._best(self.worth, fit, count + len(taken) - len(spans), spans, gap)]
+        return [self._item("points", span) for span in spans[len(taken) :]]
+
+    def _best(self, rank: Table, fit: Table, count: int, taken: list[Span], gap: int) -> Iterator[tuple[int, Span]]:
+        """Up to `count` sentences with their context. They repeat nothing, and lie `gap` words from what is taken."""
+        taken, vectors, offsets = list(taken), self.timeline.vectors, self.timeline.offsets
+        free, stop = np.ones(len(fit), bool), len(taken) + count
+        for span in taken:
+            free[slice(*span)] = False
+        said = [self.timeline.vector(span) for span in taken]
+        for at in np.flatnonzero(fit)[np.argsort(-rank[fit], kind="stable")].tolist():
+            if len(taken) >= stop:
+                return
+            close = (offsets[a] - gap < offsets[at + 1] and offsets[at] < offsets[b] + gap for a, b in taken)
+            if any(close) or max((vectors[at] @ other for other in said), default=0) > _ALIKE:
+                continue
+            span = self._with_context(at, free)
+            if self.terms[slice(*span)].sum() >= 2:
+                free[slice(*span)] = False
+                taken.append(span)
+                said.append(self.timeline.vector(span))
+                yield at, span
+
+    def _with_context(self, at: int, free: Table) -> Span:
+        """From the sentence to the one near it that best says what it is about, unless it says so itself."""
+        timeline, merit = self.timeline, self.reading.sentences["merit"]
+        choices = [(self.worth[at] + _ALONE * (min(self.terms[at], 10) - 5 + merit[at]), Span(at, at + 1))]
+        for near in range(max(0, at - _REACH), min(len(timeline), at + _REACH)):
+            span = Span(min(near, at), max(near, at) + 1)
+            short = timeline.words[[near, at]].sum() <= _MOST_WORDS and timeline.size(span) <= _QUOTED_WORDS
+            if near != at and short and self.terms[near] > 1 and self.aside[near] < 0.5 and free[slice(*span)].all():
+                related = float(timeline.vectors[near] @ timeline.vectors[at])
+                same = timeline.speaker_ids[near] == timeline.speaker_ids[at]
+                gain = 3 * related + 0.4 * (near < at) + 0.4 * same - 0.25 * abs(near - at)
+                choices.append((self.worth[near] + gain, span))
+        return max(choices)[1]
+
+    def _item(self, kind: str, span: Span) -> Item:
+        return quoted(self.timeline, kind, span)
+
+    def _action(self, at: int, span: Span, names: Mapping[str, str]) -> Item:
+        due = deadline_in(self.timeline.sentences[at].text, self.timeline.language)
+        return self._item("actions", span)._replace(owner=self._owner(at, names), due=due)
+
+    def _owner(self, at: int, names: Mapping[str, str]) -> str:
+        """Who promises, or is named in a request, or takes it up. Unnamed is better than misnamed."""
+        timeline, acts = self.timeline, self.scores.acts
+        speakers, act = timeline.speaker_ids, max(_TASKS, key=lambda act: acts[act][at])
+        if act == "promise":
+            return timeline.placeholder(at) or "" if acts[act][at] > 0.3 else ""
+        words = re.findall(r"\w+", timeline.sentences[at].text)
+        ends = {*words[:3], *words[-1:]} if act == "request" else set(words[:2])
+        firsts = (names.get(label, label).split()[0] for label in timeline.labels)
+        named = [number for number, first in enumerate(firsts) if first in ends and number != speakers[at]]
+        if len(named) == 1:
+            return f"@S{named[0] + 1}"
+        replies = (n for n in range(at + 1, min(at + 3, len(timeline))) if speakers[n] != speakers[at])
+        return next((timeline.placeholder(n) or "" for n in replies if acts["promise"][n] > 0.5), "")
+
+
+def worth(reading: Reading, scores: Scores) -> Table:
+    """How good a point each sentence makes, as log odds: it is worth noting, and reads well alone."""
+    aside = scores.aside
+    noted = np.log(scores.highlight) + _MERIT_WEIGHT * reading.sentences["merit"].astype(np.float64)
+    value: Table = noted + 2 * np.log(1.01 - np.minimum(aside, 1)) - nearby(aside, 2, 2)
+    return value
+
+
+def quoted(timeline: Timeline, kind: str, span: Span) -> Item:
+    """An item made of the first and the last sentence of `span`."""
+    first, last = span.first, span.stop - 1
+    text = tidy(timeline.sentences[first].text, timeline.language)
+    speakers = [timeline.placeholder(at) or "" if len(timeline.labels) > 1 else "" for at in (first, last)]
+    if last > first:
+        joint = f" — {speakers[1]}: " if speakers[1] not in ("", speakers[0]) else " […] " if last > first + 1 else " "
+        text += joint + tidy(timeline.sentences[last].text, timeline.language)
+    return Item(kind, text, span, speaker=speakers[0])
