@@ -1,91 +1,107 @@
-"""Check what a model writes against the lines that it was shown."""
+"""Tie what a model writes to the lines that it was shown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
 
+from talktree.language.numbers import numbers_in, readings
+from talktree.models.checking import supported
 from talktree.summaries.types import Point
 from talktree.transcript.terms import terms
+from talktree.transcript.timeline import Span, Timeline, fill_names
 from talktree.transcript.words import count_words
 
-_NEARBY = 2
-"""A claim may draw on this many lines on either side of those that it cites."""
-_LEAST_SHARE = 0.4
-_SPEAKER = re.compile(r"@S\d+")
-_LOOSE_SPEAKER = re.compile(r"(?<![@\w])(?:[Ss]peaker @?S?|S)(\d+)\b")
-_NAME = re.compile(r"(?<=[a-zà-ÿ,] )[A-ZÀ-Þ][a-zà-ÿ]+")
+_REACHES = (2, 6)
+"""A claim is checked against this many lines on either side of those that it cites: the few first, then the more."""
+_QUOTED_REACH = 3
+_LOOSE_SPEAKER = re.compile(r"(?<![@\w\u2060])(?:[Ss]peaker @?S?|S)(\d+)\b")
+_SAID = re.compile(r"(?:(@S\d+): )?(.*)", re.DOTALL)
 _MOST_WORDS = 90
-_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
-_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_VALUES = {word: value for value, word in enumerate(f"{_UNITS} seventeen eighteen nineteen".split())}
-_VALUES |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
-_SPELLED = re.compile(rf"\b({'|'.join(_VALUES)})\b(?:(?<=ty)[ -]({'|'.join(_UNITS.split()[1:10])})\b)?")
 
 
 class Cited(BaseModel):
     lines: list[int]
 
 
+class Claimed(Cited):
+    text: str
+
+
 def numbered(lines: Sequence[Point]) -> list[str]:
     return [f"[{line.sentence}] {line.text}" for line in lines]
 
 
-def cited(numbers: Sequence[int], lines: Sequence[Point]) -> tuple[list[int], str]:
-    """Those of `numbers` that are among `lines`, and the text at and around them."""
-    shown = {line.sentence for line in lines}
-    places = [at for at, line in enumerate(lines) if line.sentence in numbers]
-    near = sorted({at + step for at in places for step in range(-_NEARBY, _NEARBY + 1)} & set(range(len(lines))))
-    return [number for number in numbers if number in shown], " ".join(lines[at].text for at in near)
+def heading(text: str, source: str, language: str) -> str | None:
+    """A model's title or keyword, if it is short, has a word of `source`, and has no speaker or number of its own."""
+    text = " ".join(text.split()).strip('"“”*#. ')
+    short = count_words(text) <= (24 if language in ("zh", "ja") else 12)
+    own = "@S" in text or any(number not in source for number in re.findall(r"\d+", text))
+    return text if short and not own and set(terms(text, language)) & set(terms(source, language)) else None
 
 
-def checked(text: str, numbers: Sequence[int], lines: Sequence[Point], language: str) -> Point | None:
-    """`text` as a point, if the lines that it cites bear it out."""
-    valid, source = cited(numbers, lines)
-    text = " ".join(re.sub(r" ?\[\d+(?:, ?\d+)*\]", "", text).split())
-    return Point(text, valid[0]) if valid and supported(text, source, language) else None
+class Source:
+    """The lines that a model was shown: of the transcript, or of notes on it."""
 
+    def __init__(self, timeline: Timeline, lines: Sequence[Point], shown: Sequence[str] = ()) -> None:
+        """`shown` has the speakers' names, in the order of the labels."""
+        self.timeline, self.lines = timeline, lines
+        self._shown = list(shown) or [f"@S{number + 1}" for number in range(len(timeline.labels))]
+        self._places = {line.sentence: at for at, line in enumerate(lines)}
+        self.text = "\n".join(line.text for line in lines)
 
-def borne_out(text: str, numbers: Sequence[int], lines: Sequence[Point], language: str) -> Point | None:
-    """`checked`, for text that is stored: it is also short, invents no name, and is put in the right mouth."""
-    source = " ".join(line.text for line in lines)
-    text = with_placeholders(text, source)
-    speaker = _SPEAKER.match(text.lstrip())
-    theirs = [line.text for line in lines if line.sentence in numbers]
-    if speaker and speaker[0] not in _SPEAKER.findall(" ".join(theirs)):
-        return None
-    sound = count_words(text) <= _MOST_WORDS and not invents_names(text, source, language)
-    return checked(text, numbers, lines, language) if sound else None
+    def cleaned(self, text: str) -> str:
+        """On one line, without citation marks, and with a placeholder for each speaker."""
+        text = " ".join(re.sub(r" ?\[\d+(?:, ?\d+)*\]", "", text).split())
+        for name in sorted(set(self._shown), key=len, reverse=True):
+            if name != name.lower() or " " in name:  # A name such as "will" may be an ordinary word.
+                text = re.sub(rf"(?<![\w@]){re.escape(name)}(?!\w)", f"@S{self._shown.index(name) + 1}", text)
+        # Models also write @S1 as "S1" or "Speaker 1". Those stay as they are where the source has them as words.
+        spoken = set(_LOOSE_SPEAKER.findall(self.text))
+        return _LOOSE_SPEAKER.sub(lambda match: match[0] if match[1] in spoken else f"@S{match[1]}", text)
 
+    def known(self, numbers: Iterable[int]) -> list[int]:
+        return [number for number in numbers if number in self._places]
 
-def with_placeholders(text: str, source: str) -> str:
-    """Models also write @S1 as "S1" or "Speaker 1". Those stay as they are where the source has them as words."""
-    spoken = set(_LOOSE_SPEAKER.findall(source))
-    return _LOOSE_SPEAKER.sub(lambda match: match[0] if match[1] in spoken else f"@S{match[1]}", text)
+    def span(self, numbers: Sequence[int]) -> Span:
+        """What to quote: the first of the cited lines, with those that are close to it."""
+        near = [number for number in numbers if abs(number - numbers[0]) <= _QUOTED_REACH]
+        return Span(min(near), max(near) + 1)
 
+    def nearest(self, text: str) -> int:
+        """The line that shares the most words with `text`, for a claim that cites none."""
+        wanted = set(terms(text, self.timeline.language))
+        return max(self.lines, key=lambda line: len(wanted & set(terms(line.text, self.timeline.language)))).sentence
 
-def invents_names(text: str, source: str, language: str) -> bool:
-    """Whether a capitalised word within a sentence is missing from `source`. German's capitals don't tell."""
-    names = " ".join(_NAME.findall(text))
-    return language != "de" and not _stems(names, language) <= _stems(source, language)
+    def around(self, numbers: Sequence[int], reach: int) -> list[Point]:
+        places = {self._places[number] + step for number in numbers for step in range(-reach, reach + 1)}
+        return [self.lines[at] for at in sorted(places) if 0 <= at < len(self.lines)]
 
+    def bears_out(self, text: str, numbers: Sequence[int]) -> bool:
+        return any(self.follows(text, self.around(numbers, reach)) for reach in _REACHES)
 
-def _stems(text: str, language: str) -> set[str]:
-    return set(terms(text, language))
+    def follows(self, text: str, lines: Sequence[Point]) -> bool:
+        """Whether `text`, which has been `cleaned`, follows from `lines`."""
+        speakers = map(int, re.findall(r"@S(\d+)", text))
+        if not 0 < count_words(text) <= _MOST_WORDS or any(not 0 < n <= len(self._shown) for n in speakers):
+            return False
+        matches = filter(None, (_SAID.match(line.text) for line in lines))
+        said = [(match[1] and self.named(match[1]), self.named(match[2])) for match in matches]
+        return supported(self.named(text), said, self.timeline.language, self._shown, self.text)
 
+    def sums_up(self, text: str) -> bool:
+        """A looser check, for a synopsis: its speakers and numbers are in the lines, and so are half of its words."""
+        language, speakers = self.timeline.language, map(int, re.findall(r"@S(\d+)", text))
+        plain = re.sub(r"@S\d+", "", text)
+        said, used = set(terms(self.text, language)), terms(plain, language)
+        stated = {number.value for number in numbers_in(plain, language) if plain[number.start].isdigit()}
+        known = all(0 < n <= len(self._shown) for n in speakers) and stated <= set(readings(self.text, language))
+        return known and 0 < len(used) <= 2 * sum(term in said for term in used) and count_words(text) <= 150
 
-def supported(text: str, source: str, language: str, share: float = _LEAST_SHARE) -> bool:
-    """Whether `source` has all of the numbers and speakers of `text`, and `share` of its terms."""
-    if not set(_SPEAKER.findall(text)) <= set(_SPEAKER.findall(source)):
-        return False
-    text, source = _SPEAKER.sub(" ", text), _SPEAKER.sub(" ", source)
-    claimed = _stems(text, language)
-    found = claimed & _stems(source, language)
-    return bool(found) and len(found) >= share * len(claimed) and _numbers(text) <= _numbers(source) | {"1"}
+    def point(self, claim: Claimed) -> Point | None:
+        """The claim as a point, if its lines bear it out."""
+        text, numbers = self.cleaned(claim.text), self.known(claim.lines)
+        return Point(text, numbers[0]) if numbers and self.bears_out(text, numbers) else None
 
-
-def _numbers(text: str) -> set[str]:
-    """Numbers in digits or in English words, in one spelling. "One" is too often a pronoun to count."""
-    written = {re.sub(r"[.,](?=\d{3}\b)|[.,]0+$", "", number).replace(",", ".") for number in _DIGITS.findall(text)}
-    return written | {str(_VALUES[first] + _VALUES.get(second, 0)) for first, second in _SPELLED.findall(text.lower())}
+    def named(self, text: str) -> str:
+        return fill_names(text, self._shown)

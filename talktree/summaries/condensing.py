@@ -16,14 +16,11 @@ from talktree.transcript.timeline import Span, Timeline
 _MOST_TOKENS = 8000
 """Models skim a longer input, and shorter calls run side by side."""
 _LANGUAGES = {"en": "English", "de": "German", "es": "Spanish", "fr": "French", "zh": "Chinese", "ja": "Japanese"}
-
-
-class _Claim(claims.Cited):
-    text: str
+_LANGUAGES |= {"it": "Italian", "pt": "Portuguese"}
 
 
 class _Summary(BaseModel):
-    points: list[_Claim]
+    points: list[claims.Claimed]
 
 
 class Part(NamedTuple):
@@ -41,6 +38,10 @@ class Part(NamedTuple):
         return Span(self.lines[0].sentence, self.lines[-1].sentence + 1)
 
 
+def language_name(code: str) -> str:
+    return _LANGUAGES.get(code, f"the recording's language ({code})")
+
+
 class Condenser:
     def __init__(self, model: ChatModel, timeline: Timeline) -> None:
         self.model, self.timeline = model, timeline
@@ -48,7 +49,7 @@ class Condenser:
         self._point_tokens = 70 if timeline.language == "en" else 120
 
     def prompt(self, name: str, **variables: object) -> str:
-        language = _LANGUAGES.get(self.timeline.language, f"the recording's language ({self.timeline.language})")
+        language = language_name(self.timeline.language)
         return render(name, language=language, speakers=len(self.timeline.labels) > 1, **variables)
 
     def room(self, name: str, **variables: object) -> int:
@@ -105,9 +106,9 @@ class Condenser:
         reply = self.model.ask(self.prompt("summarize", parts=batch), _Summary, self.reply_tokens)
         return [self._points(part, reply.points if reply else []) for part in batch]
 
-    def _points(self, part: Part, written: Sequence[_Claim]) -> list[Point]:
+    def _points(self, part: Part, written: Sequence[claims.Claimed]) -> list[Point]:
         """The claims that hold. Stretches that the model left out, or got wrong, keep a line of their own."""
-        found = (claims.borne_out(claim.text, claim.lines, part.lines, self.timeline.language) for claim in written)
+        found = map(claims.Source(self.timeline, part.lines).point, written)
         stretches = (part.points + 1) // 2
         places = {line.sentence: at * stretches // len(part.lines) for at, line in enumerate(part.lines)}
         distinct = {(places[point.sentence], point.text): point for point in found if point}

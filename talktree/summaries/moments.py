@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -35,7 +35,7 @@ class Moments:
         self.aside = np.maximum(scores.aside, [sentence.action for sentence in timeline.sentences])
         self.worth = worth(reading, scores) - 9 * (self.aside > 0.6)
 
-    def draft(self, chapters: Sequence[Span], names: Mapping[str, str]) -> Draft:
+    def draft(self, chapters: Sequence[Span], names: Sequence[str]) -> Draft:
         outcomes = self.outcomes(names)
         listed = outcomes if self.scores.genre == "meeting" else []  # Other notes have no such lists.
         items = [*self.points(chapters, [item.span for item in listed]), *outcomes]
@@ -45,7 +45,7 @@ class Moments:
         marked = (item._replace(main=item in main) for item in items)
         return Draft(self.scores.genre, sorted(marked, key=lambda item: item.span))
 
-    def outcomes(self, names: Mapping[str, str]) -> list[Item]:
+    def outcomes(self, names: Sequence[str]) -> list[Item]:
         acts, words = self.scores.acts, int(self.timeline.offsets[-1])
         tasks = np.sum([acts[act] for act in _TASKS], axis=0)
         settles = acts["decision"] + tasks
@@ -53,25 +53,26 @@ class Moments:
         rank = np.log(self.scores.outcome + 0.7 * nearby(self.scores.highlight,3,3)) + _ACT_WEIGHT * np.log(settles)
         most = max(12, words // 900)
         items = [
-            self._action(at, span, names) if tasks[at] > acts["decision"][at] else self._item("decisions", span)
+            self._action(at, span, names) if tasks[at] > acts["decision"][at] else self._item("decisions", at, span)
             for at, span in self._best(rank, (settles > least) & (self.aside < 0.5), most, [], gap=0)
         ]
         unsettled = (acts["question"] > max(least, _LEAST_QUESTION)) & (self.terms > 1)
         found = self._best(self.worth + np.log(acts["question"]), unsettled, most // 4, [i.span for i in items], gap=0)
-        return [item._replace(likely=True) for item in [*items, *(self._item("questions", span) for _, span in found)]]
+        return [item._replace(likely=True) for item in [*items, *(self._item("questions", *each) for each in found)]]
 
     def points(self, chapters: Sequence[Span], taken: list[Span]) -> list[Item]:
         """The best of each chapter that has anything to note, and then the best of the rest."""
         words, places = int(self.timeline.offsets[-1]), np.arange(len(self.timeline))
         count = min(40, max(math.ceil(words / 500), min(7, math.ceil(words / 90))))
-        fit, spans = (self.aside < 0.6) & (self.terms > 1), list(taken)
+        fit = (self.aside < 0.6) & (self.terms > 1)
+        found: dict[int, Span] = {}
         good = fit & (self.worth >= np.quantile(self.worth, 0.75))
         for chapter in chapters:
             within = good & (places >= chapter.first) & (places < chapter.stop)
-            spans += [span for _, span in self._best(self.worth, within, 1, spans, gap=0)]
+            found |= self._best(self.worth, within, 1, [*taken, *found.values()], gap=0)
         gap = min(60, words // (8 * count))
-        spans += [span for _, span in self._best(self.worth, fit, count + len(taken) - len(spans), spans, gap)]
-        return [self._item("points", span) for span in spans[len(taken) :]]
+        found |= self._best(self.worth, fit, count - len(found), [*taken, *found.values()], gap)
+        return [self._item("points", at, span) for at, span in found.items()]
 
     def _best(self, rank: Table, fit: Table, count: int, taken: list[Span], gap: int) -> Iterator[tuple[int, Span]]:
         """Up to `count` sentences with their context. They repeat nothing, and lie `gap` words from what is taken."""
@@ -107,14 +108,14 @@ class Moments:
                 choices.append((self.worth[near] + gain, span))
         return max(choices)[1]
 
-    def _item(self, kind: str, span: Span) -> Item:
-        return quoted(self.timeline, kind, span)
+    def _item(self, kind: str, at: int, span: Span) -> Item:
+        return quoted(self.timeline, kind, span)._replace(key=at)
 
-    def _action(self, at: int, span: Span, names: Mapping[str, str]) -> Item:
+    def _action(self, at: int, span: Span, names: Sequence[str]) -> Item:
         due = deadline_in(self.timeline.sentences[at].text, self.timeline.language)
-        return self._item("actions", span)._replace(owner=self._owner(at, names), due=due)
+        return self._item("actions", at, span)._replace(owner=self._owner(at, names), due=due)
 
-    def _owner(self, at: int, names: Mapping[str, str]) -> str:
+    def _owner(self, at: int, names: Sequence[str]) -> str:
         """Who promises, or is named in a request, or takes it up. Unnamed is better than misnamed."""
         timeline, acts = self.timeline, self.scores.acts
         speakers, act = timeline.speaker_ids, max(_TASKS, key=lambda act: acts[act][at])
@@ -122,7 +123,7 @@ class Moments:
             return timeline.placeholder(at) or "" if acts[act][at] > 0.3 else ""
         words = re.findall(r"\w+", timeline.sentences[at].text)
         ends = {*words[:3], *words[-1:]} if act == "request" else set(words[:2])
-        firsts = (names.get(label, label).split()[0] for label in timeline.labels)
+        firsts = (name.partition(" ")[0] for name in names)
         named = [number for number, first in enumerate(firsts) if first in ends and number != speakers[at]]
         if len(named) == 1:
             return f"@S{named[0] + 1}"

@@ -17,6 +17,7 @@ _PIECES = 4
 _EVEN = 0.01
 """Added to how far stretches differ, so that talk on one topic is divided evenly."""
 _TERMS = 1.5
+_LEARNED = 0.5
 _ALIKE = 0.6
 """The similarity beyond which a sentence repeats one that is already chosen."""
 _WEAKEST = 2.5
@@ -39,10 +40,12 @@ def spoken_by(timeline: Timeline, speakers: Collection[int], span: Span) -> Numb
     return span.first + np.flatnonzero(np.isin(timeline.speaker_ids[span.first : span.stop], list(speakers)))
 
 
-def spread(timeline: Timeline, reading: Reading, numbers: Numbers, count: int, facts: float = 0.2) -> list[int]:
+def spread(
+    timeline: Timeline, reading: Reading, numbers: Numbers, count: int, facts: float = 0.2, learned: Table | None = None
+) -> list[int]:
     """Up to `count` of the sentences `numbers`: the best from each of as many stretches, in order.
 
-    `facts` is what a sentence gains by holding names and numbers.
+    `facts` is what a sentence gains by holding names and numbers. `learned` has the scorer's log odds of each.
     """
     if not len(numbers):
         return []
@@ -54,6 +57,8 @@ def spread(timeline: Timeline, reading: Reading, numbers: Numbers, count: int, f
         - 2.5 * judged["agenda"]  # A list of what is to come has all of the key words, and says nothing of any.
         + facts * np.log1p(judged["facts"].astype(np.float64))
     )
+    if learned is not None:
+        scores += _LEARNED * learned[numbers]
     whole = unit(weights @ vectors)
     chosen: list[int] = []
     for first, stop in pairwise(_stretches(vectors, weights, count)):

@@ -43,9 +43,11 @@ def _then_numbered(titles: Iterable[str]) -> Iterator[str]:
     yield from (f"{first} ({number})" for number in count(2))
 
 
-def choices(timeline: Timeline, reading: Reading, span: Span) -> Iterator[str]:
+def choices(timeline: Timeline, reading: Reading, span: Span, written: str | None = None) -> Iterator[str]:
     """Titles for `span`, best first. There is always one."""
     wording = wording_of(timeline.language)
+    if written:
+        yield written
     if frame := _frame(timeline, reading, span):
         yield frame
     if heading := _announced(timeline, span):

@@ -1,6 +1,7 @@
 """What is written about a recording. Text names speakers only by their placeholders."""
 
 import json
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from talktree.transcript.timeline import Span, Timeline
@@ -47,6 +48,8 @@ class Item(NamedTuple):
     likely: bool = False
     doubtful: bool = False
     done: bool = False
+    key: int = -1
+    """The sentence that the scorer picked. The rest of `span` is its context."""
 
 
 class Draft(NamedTuple):
@@ -77,6 +80,8 @@ class Digest(NamedTuple):
     questions: list[Question]
     reading: str = ""
     """The packed `Reading`, so that titles and summaries at another depth need no second one."""
+    titles: Sequence[tuple[Span, str]] = ()
+    """A model's titles of the natural chapters."""
 
     def to_json(self) -> str:
         return json.dumps(self._asdict(), ensure_ascii=False)
@@ -87,6 +92,7 @@ class Digest(NamedTuple):
         return stored._replace(
             sections=[Section(Span(*span), [Point(*point) for point in points]) for span, points in stored.sections],
             questions=[Question(question, answer, Span(*span)) for question, answer, span in stored.questions],
+            titles=[(Span(*span), title) for span, title in stored.titles],
         )
 
     def points(self, span: Span) -> list[Point]:

@@ -1,0 +1,72 @@
+"""A small model words what the scorer picks, one short excerpt at a time. What fails its check is not used."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+from talktree.models.chat import ChatModel
+from talktree.models.messages import Message
+from talktree.prompts import render
+from talktree.summaries import claims, points
+from talktree.summaries.claims import Source
+from talktree.summaries.condensing import language_name
+from talktree.summaries.types import Item, Point
+from talktree.transcript.timeline import Span, Timeline
+from talktree.transcript.words import count_words, shorten
+
+LANGUAGES = frozenset(["en", "de", "es", "fr", "it", "pt"])
+"""Those that the built-in model was trained to write."""
+_EXCERPT_WORDS = 125
+"""Reading takes most of a small model's time."""
+_NOTES_WORDS = 190
+_LEAST_WORDS = 4
+
+
+class Rewording:
+    def __init__(self, model: ChatModel, timeline: Timeline, shown: Sequence[str]) -> None:
+        self._model, self._timeline = model, timeline
+        self._source = Source(timeline, points.as_points(timeline, range(len(timeline))), shown)
+
+    def item(self, item: Item) -> Item:
+        """`item` in the model's words, or else as it was."""
+        lines, source = self._excerpt(item), self._source
+        marked = (">> " * (line.sentence == item.key) + source.named(shorten(line.text, 80)) for line in lines)
+        text = source.cleaned(self._write("reword", "\n".join(marked), 64).partition("\n")[0].removeprefix(">>"))
+        if count_words(text) < _LEAST_WORDS or not source.follows(text, lines):
+            return item
+        return item._replace(text=text, source="model", speaker="")
+
+    def title(self, terms: Sequence[str], notes: Sequence[Item]) -> str | None:
+        given = self._notes(f"Terms: {', '.join(terms)}", notes, _NOTES_WORDS // 3)
+        written = self._source.cleaned(self._write("heading", given, 20).partition("\n")[0])
+        return claims.heading(written, given, self._timeline.language)
+
+    def description(self, genre: str, titles: Sequence[str], notes: Sequence[Item]) -> tuple[str | None, str | None]:
+        """The recording's title and synopsis."""
+        given = self._notes(f"A {genre}. Chapters: {'; '.join(titles[:16])}", notes, _NOTES_WORDS // 2)
+        title, _, rest = self._write("synopsis", given, 110).partition("\n")
+        synopsis, source = self._source.cleaned(rest), self._source
+        holds = source.follows(synopsis, [Point(source.cleaned(line), 0) for line in given.splitlines()])
+        return claims.heading(source.cleaned(title), given, self._timeline.language), synopsis if holds else None
+
+    def _notes(self, first: str, notes: Sequence[Item], words: int) -> str:
+        lines: list[str] = []
+        for note in notes:
+            if sum(map(count_words, lines)) < words:
+                lines.append(self._source.named(shorten(note.text, 40)))
+        return "\n".join([first, *lines])
+
+    def _excerpt(self, item: Item) -> list[Point]:
+        """The item's sentences and those around them, of which two in three come before."""
+        timeline, (first, stop) = self._timeline, item.span
+        for step in (-1, 1, -1, -1, 1, -1, -1, 1, -1, -1):
+            wider = Span(max(0, first + min(step, 0)), min(len(timeline), stop + max(step, 0)))
+            if timeline.size(wider) <= _EXCERPT_WORDS:
+                first, stop = wider
+        return list(self._source.lines[first:stop])
+
+    def _write(self, prompt: str, content: str, tokens: int) -> str:
+        """A prompt's file holds the instruction and then examples, which the server reads only once."""
+        instruction, *examples = render(prompt, language=language_name(self._timeline.language)).split("\n---\n")
+        turns = [("system", instruction), *zip(cycle(["user", "assistant"]), [*examples, content])]
+        messages: list[Message] = [{"role": role, "content": text} for role, text in turns]
+        return self._model.write(messages, tokens, keep_cut=False).strip()
