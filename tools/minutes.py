@@ -2,11 +2,12 @@
 
 from talktree.library import minutes as stored
 from talktree.library.chapters import View
-from talktree.tools.evidence import Evidence, Note, Place
+from talktree.tools.evidence import Evidence, Note
+from talktree.tools.items import item_note, prepared, within
 from talktree.tools.phrasing import counted, covered, heading
-from talktree.tools.summary import item_note, latest, narrow_down, prepared, within
+from talktree.tools.summary import latest, narrow_down
 from talktree.tools.workspace import Workspace
-from talktree.transcript.timeline import Span
+from talktree.transcript.timeline import Place, Span
 
 _MOST_RECORDINGS = 12
 _CATCH_UP_POINTS = 4

@@ -11,11 +11,12 @@ from talktree.library.store import RecordingRow
 from talktree.results import MinutesItem
 from talktree.summaries.mentions import mention
 from talktree.summaries.tidy import tidy
-from talktree.tools.evidence import Evidence, Note, Place
+from talktree.tools.evidence import Evidence, Note
+from talktree.tools.items import item_note, prepared, within
 from talktree.tools.phrasing import by_date, counted, heading
-from talktree.tools.summary import item_note, latest, narrow_down, prepared, within
+from talktree.tools.summary import latest, narrow_down
 from talktree.tools.workspace import Workspace
-from talktree.transcript.timeline import Span
+from talktree.transcript.timeline import Place, Span
 
 _MOST_RECORDINGS = 30
 _MOST_LATER = 8
@@ -89,7 +90,7 @@ def _later(workspace: Workspace, loaded: LoadedRecording, item: MinutesItem) -> 
     for entry in reversed(_following(workspace, loaded.entry)[:_MOST_LATER]):
         later = workspace.library.load(entry.id)
         if (at := mention(item.text, later.timeline, workspace.library.embedder(later.entry.language))) is not None:
-            speaker, text = later.speaker(at), later.fill(tidy(later.timeline.sentences[at].text, entry.language))
+            speaker, text = later.speaker(at), tidy(later.timeline.sentences[at].text, entry.language)
             said = f"{speaker}: {text}" if speaker else text
             return [Note(f"  - Later, in {heading(entry)}: {said}", [Place(entry.id, Span(at, at + 1))])]
     return []

@@ -1,9 +1,11 @@
 """Tools that give an overview: of a recording, of one person's part in it, and of the library."""
 
+from talktree.library import minutes
 from talktree.library.chapters import summarised, titled
 from talktree.library.loaded import LoadedRecording
 from talktree.tools.chapters import deeper, listed
 from talktree.tools.evidence import Evidence, Note, Place
+from talktree.tools.items import item_note, prepared
 from talktree.tools.phrasing import by_date, counted, covered, heading, pointed, stretch
 from talktree.tools.workspace import Workspace
 from talktree.transcript.clock import clock
@@ -14,7 +16,7 @@ _GUIDE = """Ask anything about your recordings. Each answer comes with quotes th
 - What is this about?
 - Summarise it in 5 chapters, and then: go deeper on the third
 - Who is speaking? What did Maria say about the budget?
-- What was decided? What are the action items?
+- What was decided? Which action items are still open? Write the minutes.
 - Explain 2:00 to 4:00. What was just said?
 - Which meetings discuss hiring? How did the decision on pricing change?"""
 
@@ -26,15 +28,17 @@ def summary(workspace: Workspace, speaker: str | None = None, brief: bool = Fals
         return _part_of(workspace)
     if len(workspace.entries) > 1:
         return _library(workspace)
-    loaded = workspace.writing.upgrade(workspace.load().id)
+    loaded = prepared(workspace, workspace.load().id)
     span = workspace.span(loaded)
     if brief and span == loaded.timeline.whole:
         return Evidence([Note(loaded.fill(loaded.digest.synopsis))], covered(workspace), recording=loaded.id)
-    [whole] = summarised(workspace.writing, loaded, [span])
-    points = [pointed(loaded, point.text, point.line) for point in whole.points]
-    if span != loaded.timeline.whole:
-        notes = [Note(f"{whole.title} ({stretch(loaded, span)}):"), *points]
-        return Evidence(notes, covered(workspace), recording=loaded.id)
+    main = minutes.overview(workspace.writing, loaded) if span == loaded.timeline.whole else []
+    if not (points := [item_note(loaded, item) for item in main]):
+        [whole] = summarised(workspace.writing, loaded, [span])
+        points = [pointed(loaded, point.text, point.line) for point in whole.points]
+        if span != loaded.timeline.whole:
+            notes = [Note(f"{whole.title} ({stretch(loaded, span)}):"), *points]
+            return Evidence(notes, covered(workspace), recording=loaded.id)
     numbered = {str(n): each for n, each in enumerate(titled(workspace.writing, loaded, loaded.outline.cut()), 1)}
     notes = [Note(loaded.fill(loaded.digest.synopsis)), Note(""), Note("Main points:"), *points]
     offers = ["What was decided?", "Who is speaking?"]
@@ -97,7 +101,5 @@ def _part_of(workspace: Workspace) -> Evidence:
 
 
 def _speaker_points(workspace: Workspace, loaded: LoadedRecording) -> list[Note]:
-    writer, speakers = workspace.writing.writer(loaded.id), workspace.focus(loaded.id).speakers or ()
-    return [
-        pointed(loaded, *point) for point in writer.speaker_summary(loaded.timeline, speakers, workspace.span(loaded))
-    ]
+    speakers, span = workspace.focus(loaded.id).speakers or (), workspace.span(loaded)
+    return [pointed(loaded, *point) for point in workspace.writing.speaker_summary(loaded, speakers, span)]

@@ -4,14 +4,12 @@ import html
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
-from urllib.parse import quote
 
 from talktree.errors import InputError
-from talktree.results import Chapter, Point, Quote, Recording
+from talktree.results import Chapter, Recording
 from talktree.transcript.clock import clock, stamp
-from talktree.transcript.links import moment_url
 from talktree.transcript.readers.tidy import one_line
 
 _YOUTUBE_CHAPTERS = 3
@@ -105,37 +103,6 @@ FORMATS: dict[str, Callable[[Recording, Sequence[Chapter]], str]] = {
     "chapters-vtt": webvtt,
     "ffmetadata": ffmetadata,
 }
-
-
-def notes(recording: Recording, chapters: Sequence[Chapter], quotes: Mapping[int, Quote]) -> str:
-    """Markdown: each chapter's points, each with the quote of its line unless that says the same."""
-    facts = [str(recording.date or ""), clock(recording.duration) if recording.duration else ""]
-    blocks = [
-        f"# {plain(recording.title)}",
-        " · ".join(filter(None, facts)),
-        plain(recording.synopsis),
-        f"Keywords: {plain(', '.join(recording.keywords))}" if recording.keywords else "",
-    ]
-    for number, chapter in enumerate(chapters, 1):
-        points = "\n".join(_point(recording, point, quotes.get(point.line)) for point in chapter.points)
-        blocks.append(f"## {number}. {plain(chapter.title)}{_moment(recording, chapter.start)}")
-        blocks.append(points or plain(chapter.summary or ""))
-    return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def _point(recording: Recording, point: Point, said: Quote | None) -> str:
-    line = f"- {plain(point.text)}{_moment(recording, point.start)}"
-    if said is None:
-        return line
-    return f"{line}\n  > {plain(said.text)}" + (f" — {plain(said.speaker)}" if said.speaker else "")
-
-
-def _moment(recording: Recording, start: float | None) -> str:
-    if start is None:
-        return ""
-    if recording.url is None:
-        return f" ({clock(start)})"
-    return f" ([{clock(start)}]({quote(moment_url(recording.url, start - recording.start), safe=':/?#&=%+@,;')}))"
 
 
 def plain(text: str) -> str:

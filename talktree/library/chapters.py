@@ -8,7 +8,7 @@ from talktree.errors import InputError, NotFoundError
 from talktree.library.history import undo_step
 from talktree.library.library import Library
 from talktree.library.loaded import LoadedRecording
-from talktree.library.writing import Writing
+from talktree.library.writing import Writer
 from talktree.results import Chapter, Point
 from talktree.transcript.timeline import Span, escape_placeholders
 
@@ -29,7 +29,7 @@ class View:
         return outline.cut(self.depth, self.count)
 
 
-def titled(writing: Writing, loaded: LoadedRecording, spans: Sequence[Span]) -> list[Chapter]:
+def titled(writing: Writer, loaded: LoadedRecording, spans: Sequence[Span]) -> list[Chapter]:
     outline = loaded.outline
     return [
         Chapter(outline.id(span), outline.title(span) or loaded.fill(title), *loaded.extent(span), (*span,))
@@ -37,7 +37,7 @@ def titled(writing: Writing, loaded: LoadedRecording, spans: Sequence[Span]) -> 
     ]
 
 
-def _automatic_titles(writing: Writing, loaded: LoadedRecording, spans: Sequence[Span]) -> dict[Span, str]:
+def _automatic_titles(writing: Writer, loaded: LoadedRecording, spans: Sequence[Span]) -> dict[Span, str]:
     if list(spans) == [loaded.timeline.whole]:
         return {spans[0]: escape_placeholders(loaded.entry.shown_title)}
     pinned = {span: title for span, title in _pinned(loaded).items() if span in spans}
@@ -56,8 +56,8 @@ def _pinned(loaded: LoadedRecording) -> Mapping[Span, str]:
     return loaded.outline.pinned if loaded.outline.pinned_by == loaded.entry.written_by else {}
 
 
-def summarised(writing: Writing, loaded: LoadedRecording, spans: Sequence[Span]) -> list[Chapter]:
-    summaries = writing.writer(loaded.id).summaries(loaded.timeline, loaded.digest, spans)
+def summarised(writing: Writer, loaded: LoadedRecording, spans: Sequence[Span]) -> list[Chapter]:
+    summaries = writing.summaries(loaded, spans)
     chapters = []
     for chapter, found in zip(titled(writing, loaded, spans), summaries, strict=True):
         points = tuple(
@@ -84,7 +84,7 @@ def line_at(loaded: LoadedRecording, seconds: float | None, line: int | None) ->
 
 
 def edit(
-    writing: Writing, id: str, chapter: ChapterName, view: View, change: Change, description: str, grows: int = 0
+    writing: Writer, id: str, chapter: ChapterName, view: View, change: Change, description: str, grows: int = 0
 ) -> list[Span]:
     """Store `change`, and return the view after it, which has `grows` more chapters.
 

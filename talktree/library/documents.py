@@ -24,7 +24,8 @@ class _Block(NamedTuple):
 def item_text(item: MinutesItem, *, mark_likely: bool = False) -> str:
     """An item on one line, with who said it, who is to do it, and by when."""
     text = f"{item.speaker}: {item.text}" if item.speaker else item.text
-    facts = [item.owner and f"Owner: {item.owner}", item.due and f"Due: {item.due}"]
+    owner = None if item.owner == item.speaker or text.startswith(f"{item.owner} ") else item.owner
+    facts = [owner and f"Owner: {owner}", item.due and f"Due: {item.due}"]
     facts += ["Likely" * (mark_likely and item.likely), "Not confirmed by the transcript" * item.doubtful]
     return f"{text} ({'; '.join(filter(None, facts))})" if any(facts) else text
 
@@ -34,7 +35,9 @@ def _blocks(minutes: Minutes, ids: bool) -> Iterator[_Block]:
         mixed = not all(item.likely for item in items)  # Otherwise the heading says so.
         for item in items:
             text = item_text(item, mark_likely=mixed) + f" #{item.id}" * ids
-            yield _Block("item" if item.kind != "actions" else "done" if item.done else "task", text, item.start, item.url)
+            yield _Block(
+                "item" if item.kind != "actions" else "done" if item.done else "task", text, item.start, item.url
+            )
             if item.answer:
                 yield _Block("answer", f"Answer: {item.answer}")
 
@@ -108,4 +111,6 @@ MINUTES_FORMATS = {"markdown": ".md", "docx": ".docx", "text": ".txt"}
 def document(minutes: Minutes, format: str) -> bytes:
     if format not in MINUTES_FORMATS:
         raise InputError(f"Minutes have no format {format!r}. Choose from {', '.join(MINUTES_FORMATS)}.")
-    return as_word(minutes) if format == "docx" else (as_markdown if format == "markdown" else as_text)(minutes).encode()
+    return (
+        as_word(minutes) if format == "docx" else (as_markdown if format == "markdown" else as_text)(minutes).encode()
+    )

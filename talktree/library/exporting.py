@@ -1,16 +1,17 @@
-"""Everything that can be exported: transcripts, chapters, notes and conversations."""
+"""Everything that can be exported: transcripts, chapters, minutes and conversations."""
 
 from collections.abc import Sequence
 
 from talktree.chapters import export as chapter_formats
 from talktree.chapters.export import plain
 from talktree.errors import InputError
-from talktree.library.chapters import View, summarised, titled
+from talktree.library.chapters import View, titled
+from talktree.library.documents import as_markdown
 from talktree.library.library import Library
-from talktree.library.writing import Writing
+from talktree.library.minutes import minutes
+from talktree.library.writing import Writer
 from talktree.results import Quote, Turn
 from talktree.transcript.clock import clock
-from talktree.transcript.timeline import Span
 
 EXPORTS = {
     "vtt": ".vtt",
@@ -26,22 +27,19 @@ EXPORTS = {
 """Each format, with the ending of a file in it."""
 
 
-def export(writing: Writing, id: str, format: str, view: View) -> str:
+def export(writing: Writer, id: str, format: str, view: View) -> str:
     library = writing.library
     if (format := format.lower()) not in EXPORTS:
         raise InputError(f"There is no format {format!r}. Choose from {', '.join(EXPORTS)}.")
     if format == "notes":
-        loaded = writing.upgrade(id)
-        chapters = summarised(writing, loaded, view.of(loaded.outline))
-        quotes = {p.line: loaded.quote(Span(p.line, p.line + 1)) for chapter in chapters for p in chapter.points}
-        return chapter_formats.notes(library.recording(loaded.entry), chapters, quotes)
+        return as_markdown(minutes(writing, writing.upgrade_unless_busy(id), None, view))
     if format in chapter_formats.FORMATS:
         loaded = library.load(id)
         chapters = titled(writing, loaded, view.of(loaded.outline))
         return chapter_formats.FORMATS[format](library.recording(loaded.entry), chapters)
-    from talktree.transcript.export import FORMATS
+    from talktree.transcript.export import write_transcript
 
-    return FORMATS[format](library.transcript(id))
+    return write_transcript(library.transcript(id), format, library.store.entry(id).start)
 
 
 def conversation(library: Library, turns: Sequence[Turn]) -> str:

@@ -31,11 +31,17 @@ def template_folder(library: Library) -> Path:
     return library.settings.home / "templates"
 
 
+def _entries(writer: Writer, loaded: LoadedRecording) -> list[Edit]:
+    return merged(writer.draft(loaded).items, stored_edits(writer.library, loaded.id).items, loaded.timeline.language)
+
+
 def items(writer: Writer, loaded: LoadedRecording) -> list[MinutesItem]:
     """The points, decisions, action items and open questions, with people's edits."""
-    edits = stored_edits(writer.library, loaded.id).items
-    found = (_shown(loaded, each) for each in merged(writer.draft(loaded).items, edits, loaded.timeline.language))
-    return [item for item in found if item.kind in NOUNS]
+    return [item for entry in _entries(writer, loaded) if (item := _shown(loaded, entry)).kind in NOUNS]
+
+
+def overview(writer: Writer, loaded: LoadedRecording) -> list[MinutesItem]:
+    return [_shown(loaded, entry) for entry in _entries(writer, loaded) if entry.item.main]
 
 
 def minutes(writer: Writer, loaded: LoadedRecording, name: str | None, view: View) -> Minutes:
@@ -94,7 +100,9 @@ def _template(library: Library, name: str | None, edits: Edits, draft: Draft) ->
     return load_template(name or chosen or DEFAULTS[draft.genre], folder)
 
 
-def _section_items(writer: Writer, loaded: LoadedRecording, template: Template, draft: Draft) -> tuple[list[Item], bool]:
+def _section_items(
+    writer: Writer, loaded: LoadedRecording, template: Template, draft: Draft
+) -> tuple[list[Item], bool]:
     """The items of the template's own sections, and whether a model wrote those that have a prompt."""
     written = writer.sections(loaded, template) if any(each.prompt for each in template.sections) else None
     found = written or []
@@ -163,7 +171,9 @@ def edit_item(
         before = shown[id].item._replace(**shown[id].changes)
         changes = {name: value for name, value in changes.items() if getattr(before, name) != value}
         if changes:  # A person has vouched for it.
-            changes |= {"likely": False, "doubtful": False} | ({"source": "person", "speaker": ""} if "text" in changes else {})
+            changes |= {"likely": False, "doubtful": False} | (
+                {"source": "person", "speaker": ""} if "text" in changes else {}
+            )
         if changes.get("done") and changes.get("kind", before.kind) != "actions":
             raise InputError("Only an action item can be ticked off.")
         changed = shown[id]._replace(changes=shown[id].changes | changes, deleted=delete)

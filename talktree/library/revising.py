@@ -75,7 +75,9 @@ def _try_to_store(library: Library, loaded: LoadedRecording, revision: Revision)
     alignment = Alignment(loaded.timeline, timeline, revision.text.origins, revision.replacement)
     is_same_talk = revision.text.origins is not None or alignment.kept >= _SAME_TALK
     outline = revision.outline or _outline(library, loaded, alignment, is_same_talk)
-    notes = carry_notes(library, loaded, outline, alignment, is_same_talk=is_same_talk and not revision.outline)
+    notes = carry_notes(
+        library, loaded, outline, alignment, is_same_talk=is_same_talk and not revision.outline, joined=revision.sources
+    )
     speakers = _speakers(library, loaded, revision, alignment)
     stored = {"transcript": parts.pack_transcript(transcript), "outline": outline.to_json().encode()}
     columns = {

@@ -123,7 +123,9 @@ def _titles(loaded: LoadedRecording, outline: Outline, reply: Reply) -> list[tup
 
 def _described(loaded: LoadedRecording, digest: Digest, reply: Reply | generative.Description) -> Digest:
     timeline = loaded.timeline
-    source = Source(timeline, [Point(said.text, at) for at, said in enumerate(timeline.sentences)], loaded.entry.roster.shown)
+    source = Source(
+        timeline, [Point(said.text, at) for at, said in enumerate(timeline.sentences)], loaded.entry.roster.shown
+    )
     title, *keywords = (claims.heading(each, source.text, timeline.language) for each in (reply.title, *reply.keywords))
     synopsis = source.cleaned(reply.synopsis)
     return digest._replace(

@@ -122,11 +122,13 @@ def _written_points(draft: Draft | None, span: Span, count: int) -> list[Point]:
     inside = [item for item in items if span.first <= item.span.first < span.stop and not item.doubtful]
     ranked = sorted(
         (item for item in inside if item.kind in ("points", "decisions") or item.main),
-        key=lambda item: (item.kind != "decisions" and not item.main),
+        key=lambda item: item.kind != "decisions" and not item.main,
     )
     if len(ranked) < (count + 1) // 2:
         return []
-    main = sorted(ranked[: max(count, sum(item.main or item.kind == "decisions" for item in ranked))], key=lambda i: i.span)
+    main = sorted(
+        ranked[: max(count, sum(item.main or item.kind == "decisions" for item in ranked))], key=lambda i: i.span
+    )
     # Where there are too many, they are thinned evenly, so that the summary reaches both ends.
     kept = main if len(main) <= count + 2 else [main[at * (len(main) - 1) // (count + 1)] for at in range(count + 2)]
     return [Point(item.text, item.span.first) for item in kept]

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from talktree.language.numbers import numbers_in, readings
 from talktree.models.checking import supported
+from talktree.summaries.tidy import with_placeholders
 from talktree.summaries.types import Point
 from talktree.transcript.terms import terms
 from talktree.transcript.timeline import Span, Timeline, fill_names
@@ -52,10 +53,9 @@ class Source:
 
     def cleaned(self, text: str) -> str:
         """On one line, without citation marks, and with a placeholder for each speaker."""
-        text = " ".join(re.sub(r" ?\[\d+(?:, ?\d+)*\]", "", text).split())
-        for name in sorted(set(self._shown), key=len, reverse=True):
-            if name != name.lower() or " " in name:  # A name such as "will" may be an ordinary word.
-                text = re.sub(rf"(?<![\w@]){re.escape(name)}(?!\w)", f"@S{self._shown.index(name) + 1}", text)
+        text = with_placeholders(" ".join(re.sub(r" ?\[\d+(?:, ?\d+)*\]", "", text).split()), self._shown)
+        for spoken_mark in set(re.findall(r"@\u2060S\d+", self.text)):
+            text = re.sub(spoken_mark.replace("\u2060", "") + r"\b", spoken_mark, text)
         # Models also write @S1 as "S1" or "Speaker 1". Those stay as they are where the source has them as words.
         spoken = set(_LOOSE_SPEAKER.findall(self.text))
         return _LOOSE_SPEAKER.sub(lambda match: match[0] if match[1] in spoken else f"@S{match[1]}", text)

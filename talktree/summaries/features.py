@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,7 +17,7 @@ def ngrams(text: str, common: Collection[str]) -> set[str]:
     """Runs of one to three words. A word that isn't `common` is a blank, so that they say nothing of the topic."""
     spoken = _WORD.findall(text.lower().replace("’", "'").replace(" '", "'"))
     words = ["^", *(word if word in common else "_" for word in spoken if word not in _FILLERS), "$"]
-    pairs = list(map(" ".join, zip(words, words[1:], strict=False)))
+    pairs = list(map(" ".join, pairwise(words)))
     return {*words[1:-1], *pairs, *map(" ".join, zip(pairs, words[2:], strict=False))}
 
 

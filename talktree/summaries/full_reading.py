@@ -121,7 +121,9 @@ class FullReading:
                     items.append(_item(source, section.heading, entry))
                 elif numbers:  # A quote's words come from the transcript, never from the model.
                     first = numbers[0] - (numbers[0] - 1 in numbers)
-                    items.append(quoted(self.timeline, section.heading, Span(first, first + 1 + (first + 1 in numbers))))
+                    items.append(
+                        quoted(self.timeline, section.heading, Span(first, first + 1 + (first + 1 in numbers)))
+                    )
         return list(filter(None, items))
 
     def _parts(self, frame: str) -> list[Sequence[Point]]:

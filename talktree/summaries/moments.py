@@ -1,4 +1,4 @@
-"""Minutes in the speakers' own words: the moments that the scorer picks, each with enough context to name its subject."""
+"""Minutes in the speakers' own words: the scorer's moments, each with enough context to name its subject."""
 
 import math
 import re
@@ -11,14 +11,18 @@ from talktree.summaries.features import nearby
 from talktree.summaries.reading import Reading
 from talktree.summaries.scorer import Scores
 from talktree.summaries.tables import Table
-from talktree.summaries.tidy import tidy
+from talktree.summaries.tidy import stored_words
 from talktree.summaries.types import Draft, Item
+from talktree.transcript.terms import terms
 from talktree.transcript.timeline import Span, Timeline
 
 MAIN_POINTS = 12
 _TASKS = ("promise", "request", "task")
 _LEAST_ACT = 0.18
 """The least chance that a sentence settles or assigns something, for it to be listed."""
+_BEHIND = 0.45
+_PLAIN = 0.65
+"""A sentence with this chance of being an item is never only the context of another."""
 _LEAST_QUESTION = 0.45
 _REACH = 6
 _ALONE = 0.15
@@ -33,7 +37,10 @@ class Moments:
         self.timeline, self.reading, self.scores = timeline, reading, scores
         self.terms = np.bincount(timeline.postings.sentences, minlength=len(timeline))
         self.aside = np.maximum(scores.aside, [sentence.action for sentence in timeline.sentences])
+        self.aside = np.maximum(self.aside, reading.sentences["agenda"])
         self.worth = worth(reading, scores) - 9 * (self.aside > 0.6)
+        self._tasks = np.sum([scores.acts[act] for act in _TASKS], axis=0)
+        self._chances = np.column_stack([scores.acts["decision"], self._tasks, scores.acts["question"]])
 
     def draft(self, chapters: Sequence[Span], names: Sequence[str]) -> Draft:
         outcomes = self.outcomes(names)
@@ -47,16 +54,21 @@ class Moments:
 
     def outcomes(self, names: Sequence[str]) -> list[Item]:
         acts, words = self.scores.acts, int(self.timeline.offsets[-1])
-        tasks = np.sum([acts[act] for act in _TASKS], axis=0)
-        settles = acts["decision"] + tasks
-        least = _LEAST_ACT if self.scores.genre == "meeting" else 0.7
-        rank = np.log(self.scores.outcome + 0.7 * nearby(self.scores.highlight,3,3)) + _ACT_WEIGHT * np.log(settles)
+        tasks, settles = self._tasks, acts["decision"] + self._tasks
         most = max(12, words // 900)
+        # Where people say plainly what they settle, the doubtful sentences aren't needed to find it.
+        clearest = np.sort(settles * (self.terms > 2))[-min(most // 2, 1 + words // 150) :].mean()
+        least = max(_LEAST_ACT, clearest - _BEHIND) if self.scores.genre == "meeting" else _PLAIN
+        rank = (
+            3 * np.maximum(settles - _PLAIN, 0)
+            + np.log(self.scores.outcome + 0.7 * nearby(self.scores.highlight, 3, 3))
+            + _ACT_WEIGHT * np.log(settles)
+        )
         items = [
             self._action(at, span, names) if tasks[at] > acts["decision"][at] else self._item("decisions", at, span)
             for at, span in self._best(rank, (settles > least) & (self.aside < 0.5), most, [], gap=0)
         ]
-        unsettled = (acts["question"] > max(least, _LEAST_QUESTION)) & (self.terms > 1)
+        unsettled = (acts["question"] > _LEAST_QUESTION) & (self.scores.genre == "meeting") & (self.terms > 1)
         found = self._best(self.worth + np.log(acts["question"]), unsettled, most // 4, [i.span for i in items], gap=0)
         return [item._replace(likely=True) for item in [*items, *(self._item("questions", *each) for each in found)]]
 
@@ -76,32 +88,49 @@ class Moments:
 
     def _best(self, rank: Table, fit: Table, count: int, taken: list[Span], gap: int) -> Iterator[tuple[int, Span]]:
         """Up to `count` sentences with their context. They repeat nothing, and lie `gap` words from what is taken."""
-        taken, vectors, offsets = list(taken), self.timeline.vectors, self.timeline.offsets
+        taken, offsets = list(taken), self.timeline.offsets
         free, stop = np.ones(len(fit), bool), len(taken) + count
         for span in taken:
             free[slice(*span)] = False
-        said = [self.timeline.vector(span) for span in taken]
         for at in np.flatnonzero(fit)[np.argsort(-rank[fit], kind="stable")].tolist():
             if len(taken) >= stop:
                 return
             close = (offsets[a] - gap < offsets[at + 1] and offsets[at] < offsets[b] + gap for a, b in taken)
-            if any(close) or max((vectors[at] @ other for other in said), default=0) > _ALIKE:
+            if any(close) or any(self._repeats(at, span) for span in taken):
                 continue
             span = self._with_context(at, free)
             if self.terms[slice(*span)].sum() >= 2:
                 free[slice(*span)] = False
                 taken.append(span)
-                said.append(self.timeline.vector(span))
                 yield at, span
+
+    def _repeats(self, at: int, span: Span) -> bool:
+        """Whether a sentence says again what an item does, as a closing summary would."""
+        timeline, ends = self.timeline, [span.first, span.stop - 1]
+        similarity = float((timeline.vectors[ends] @ timeline.vectors[at]).max())
+        if not 0.5 < similarity <= _ALIKE:
+            return similarity > _ALIKE
+        own, *others = (set(terms(timeline.sentences[n].text, timeline.language)) for n in (at, *ends))
+        return len(own & set.union(*others)) >= 0.6 * len(own)
+
+    def _is_own_item(self, near: int, at: int) -> bool:
+        """Whether a neighbour is a decision, task or question in its own right, and not the same one."""
+        same = self._chances[near].argmax() == self._chances[at].argmax() and self._chances[at].sum() > _LEAST_ACT
+        one_matter = self.timeline.vectors[near] @ self.timeline.vectors[at] > 0.45 or self.terms[at] < 3
+        return bool(self._chances[near].max() > _PLAIN and not (same and one_matter))
 
     def _with_context(self, at: int, free: Table) -> Span:
         """From the sentence to the one near it that best says what it is about, unless it says so itself."""
         timeline, merit = self.timeline, self.reading.sentences["merit"]
-        choices = [(self.worth[at] + _ALONE * (min(self.terms[at], 10) - 5 + merit[at]), Span(at, at + 1))]
+        plain = self._chances[at].max() > _PLAIN and merit[at] > 0.8 and self.terms[at] >= 5
+        alone = self.worth[at] + _ALONE * (min(self.terms[at], 10) - 5 + merit[at]) + 2 * plain
+        choices = [(alone, Span(at, at + 1))]
         for near in range(max(0, at - _REACH), min(len(timeline), at + _REACH)):
             span = Span(min(near, at), max(near, at) + 1)
             short = timeline.words[[near, at]].sum() <= _MOST_WORDS and timeline.size(span) <= _QUOTED_WORDS
-            if near != at and short and self.terms[near] > 1 and self.aside[near] < 0.5 and free[slice(*span)].all():
+            if near == at or self._is_own_item(near, at):
+                continue
+            if short and self.terms[near] > 1 and self.aside[near] < 0.5 and free[slice(*span)].all():
                 related = float(timeline.vectors[near] @ timeline.vectors[at])
                 same = timeline.speaker_ids[near] == timeline.speaker_ids[at]
                 gain = 3 * related + 0.4 * (near < at) + 0.4 * same - 0.25 * abs(near - at)
@@ -142,9 +171,9 @@ def worth(reading: Reading, scores: Scores) -> Table:
 def quoted(timeline: Timeline, kind: str, span: Span) -> Item:
     """An item made of the first and the last sentence of `span`."""
     first, last = span.first, span.stop - 1
-    text = tidy(timeline.sentences[first].text, timeline.language)
+    text = stored_words(timeline, first)
     speakers = [timeline.placeholder(at) or "" if len(timeline.labels) > 1 else "" for at in (first, last)]
     if last > first:
         joint = f" — {speakers[1]}: " if speakers[1] not in ("", speakers[0]) else " […] " if last > first + 1 else " "
-        text += joint + tidy(timeline.sentences[last].text, timeline.language)
+        text += joint + stored_words(timeline, last)
     return Item(kind, text, span, speaker=speakers[0])

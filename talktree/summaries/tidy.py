@@ -1,11 +1,13 @@
 """Make a spoken sentence fit to read. Words are only left out, never added or changed."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
 from talktree.summaries.languages import wording_of
-from talktree.transcript.timeline import Timeline
+from talktree.transcript.terms import terms
+from talktree.transcript.timeline import Timeline, escape_placeholders
 from talktree.transcript.words import WORD
 
 SOUND = re.compile(
@@ -20,7 +22,10 @@ _STUTTER = re.compile(
     r"(?<![\w'’-])([^\W\d][\w'’]*+(?: [^\W\d][\w'’]*+){0,3})(?:(?:,| -|-|\.\.\.)? \1(?![\w'’-]))+", re.I
 )
 _PAUSES = str.maketrans(",.?!;:-", " " * 7)
-_STRAY = re.compile(r"^\" (?=[^\"]*$)|^[\s,;:.…，、–—-]+(?![\d])|[\s,;:，、–—-]+(?=[.?!。？！]*$)|,(?=,)")
+_STRAY = re.compile(
+    r"^\" (?=[^\"]*$)|^[\s,;:.…，、–—-]+(?![\d])"
+    r"|(?<![\s,;:，、–—-])[\s,;:，、–—-]++(?=[.?!。？！]*+$)|,(?=,)"
+)
 
 
 def tidy(text: str, language: str) -> str:
@@ -39,11 +44,24 @@ def without_fillers(text: str, language: str) -> str:
     return _LOOSE.sub("", " ".join(clean.split())) if removed else clean
 
 
+def stored_words(timeline: Timeline, number: int) -> str:
+    """A tidied sentence, fit to stand in text that has placeholders."""
+    return escape_placeholders(tidy(timeline.sentences[number].text, timeline.language))
+
+
 def attributed(timeline: Timeline, number: int) -> str:
     """A tidied sentence after its speaker's placeholder, unless only one person speaks."""
-    text = tidy(timeline.sentences[number].text, timeline.language)
+    text = stored_words(timeline, number)
     speaker = timeline.placeholder(number) if len(timeline.labels) > 1 else None
     return f"{speaker}: {text}" if speaker else text
+
+
+def with_placeholders(text: str, shown: Sequence[str]) -> str:
+    """`text` with a placeholder for each speaker's name. `shown` has the names in the order of the labels."""
+    # A name such as "will" or "A" may be an ordinary word.
+    names = sorted({name for name in shown if len(name) > 1 and (name != name.lower() or " " in name)}, key=len)
+    pattern = rf"(?<![\w@\u2060])(?:{'|'.join(map(re.escape, reversed(names)))})(?!\w)"
+    return re.sub(pattern, lambda name: f"@S{shown.index(name[0]) + 1}", text) if names else text
 
 
 def capitalised(text: str) -> str:
@@ -58,7 +76,11 @@ def _may_stutter(text: str) -> bool:
 
 
 def _once(match: re.Match[str], language: str) -> str:
-    return match[0] if match[1].lower() in wording_of(language).doubled else match[1]
+    """After a comma, a content word may end one clause and start the next: "run it through lint, lint will tell"."""
+    said, before = match[1], match.string[max(0, match.start() - 40) : match.start()].split()
+    new_clause = "," in match[0] and len(before) > 1 and terms(said.split()[-1], language)
+    subject = new_clause and match[0].count(",") == 1 and match.string.startswith(" ", match.end())
+    return match[0] if subject or said.lower() in wording_of(language).doubled else said
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from talktree.transcript.timeline import Span, Timeline
 
@@ -51,6 +51,10 @@ class Item(NamedTuple):
     key: int = -1
     """The sentence that the scorer picked. The rest of `span` is its context."""
 
+    @classmethod
+    def of(cls, stored: dict[str, Any]) -> "Item":
+        return cls(**stored | {"span": Span(*stored["span"])})
+
 
 class Draft(NamedTuple):
     """A recording's minutes before people's edits."""
@@ -67,7 +71,7 @@ class Draft(NamedTuple):
     @classmethod
     def from_json(cls, text: str) -> "Draft":
         stored = json.loads(text)
-        return cls(**stored | {"items": [Item(**item | {"span": Span(*item["span"])}) for item in stored["items"]]})
+        return cls(**stored | {"items": list(map(Item.of, stored["items"]))})
 
 
 class Digest(NamedTuple):
