@@ -45,7 +45,7 @@ def as_tool_result(library: Library, evidence: Evidence) -> ToolResult:
         verdict = "" if evidence.found else " None of these passages seems to answer, but they come closest."
         return ToolResult(basis(library, evidence, evidence.passages) + verdict, found.quotes)
     found = with_citations(library, Draft(evidence.notes, evidence.found, ""))
-    return ToolResult(found.text, found.quotes)
+    return ToolResult(found.text, found.quotes, found.moments)
 
 
 def without_brackets(text: str) -> str:

@@ -16,6 +16,7 @@ from talktree.agent.graph import graph
 from talktree.agent.memory import remembered
 from talktree.agent.state import Backend, Context, Result, State, tool_results
 from talktree.library.conversations import Asked, Conversations
+from talktree.models.connection import ContextError
 from talktree.results import Answer, Event, Step, Turn
 from talktree.tools.evidence import Memory
 from talktree.tools.workspace import Workspace
@@ -42,22 +43,23 @@ class Runner:
         history, stored = (
             self.conversations.recall(self.conversation, _RECALLED_TURNS) if self.conversation else ([], {})
         )
-        memory, steps = _MEMORY.validate_python(stored), []
+        memory, steps = _MEMORY.validate_python(stored), list[str]()
 
         def emit(event: Event) -> None:
             if stop and stop.is_set():
                 raise _StoppedError
-            if isinstance(event, Step):
+            if isinstance(event, Step) and not event.is_progress:
                 steps.append(event.text)
             listener(event)
 
-        backend = _backend(replace(self.workspace, memory=memory, emit=emit), history, stop or threading.Event())
-        # One tool at a time: each uses every core, and their steps are shown in order.
-        config = RunnableConfig(configurable={"workspace": backend.workspace}, max_concurrency=1)
-        # LANGSMITH_TRACING in the environment is not consent to send text there.
-        with tracing_context(enabled=False):
-            start = State(messages=[HumanMessage(self.workspace.question)])
-            state = cast(State, graph().invoke(start, config, context=Context(backend)))
+        def run() -> tuple[Backend, State]:
+            steps.clear()
+            return _run(replace(self.workspace, memory=memory, emit=emit), history, stop or threading.Event())
+
+        try:
+            backend, state = self.workspace.library.despite_removals(run)
+        except ContextError:  # The server has said what its context really is, so the prompts now fit.
+            backend, state = self.workspace.library.despite_removals(run)
         answer, results = state["answer"], tool_results(state["messages"])
         if self.conversation and not (stop and stop.is_set()):
             memory = remembered(memory, results, answer)
@@ -88,6 +90,16 @@ class Runner:
             yield event
         finally:
             stop.set()
+
+
+def _run(workspace: Workspace, history: Sequence[Turn], stop: threading.Event) -> tuple[Backend, State]:
+    backend = _backend(workspace, history, stop)
+    # One tool at a time: each uses every core, and their steps are shown in order.
+    config = RunnableConfig(configurable={"workspace": backend.workspace}, max_concurrency=1)
+    # LANGSMITH_TRACING in the environment is not consent to send text there.
+    with tracing_context(enabled=False):
+        start = State(messages=[HumanMessage(workspace.question)])
+        return backend, cast(State, graph().invoke(start, config, context=Context(backend)))
 
 
 def _backend(workspace: Workspace, history: Sequence[Turn], stop: threading.Event) -> Backend:

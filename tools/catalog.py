@@ -12,6 +12,7 @@ from pydantic import ValidationError, create_model
 
 from talktree.errors import InputError, NotFoundError
 from talktree.library.scoping import UnknownSpeakerError
+from talktree.library.store import RemovedError
 from talktree.results import Step
 from talktree.tools.chapters import chapters
 from talktree.tools.edits import propose_edit
@@ -97,6 +98,8 @@ class Tool:
             workspace = config["configurable"]["workspace"]
             try:
                 evidence = self.run(workspace, given)
+            except RemovedError:  # The runner starts again without that recording.
+                raise
             except (InputError, NotFoundError) as error:  # The asker can put these right. Others stay errors.
                 evidence = Evidence([Note(str(error))], found=False, offers=_choices(error, workspace), failed=True)
             return evidence.text, evidence

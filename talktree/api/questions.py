@@ -38,8 +38,11 @@ class QuestionsApi(Base):
         """Passages word for word, best first, of at most `words` words in all."""
         if words < 1:
             raise InputError("Ask for one word or more.")
-        found = search(self._library, question_text(query), scope_of(self._library, recordings, **filters), words)
-        return [self._library.load(id).passage(span) for id, span, _ in found.passages]
+        library, query = self._library, question_text(query)
+        scope = scope_of(library, recordings, **filters)
+        return library.despite_removals(
+            lambda: [library.load(p.recording).passage(p.span) for p in search(library, query, scope, words).passages]
+        )
 
     def ask(
         self,
@@ -106,12 +109,15 @@ class QuestionsApi(Base):
         if name not in TOOLS or TOOLS[name].in_chat_only:
             raise NotFoundError(f"There is no tool named {name}.")
         workspace = Workspace(self._writing, scope_of(self._library, None))
-        return as_tool_result(self._library, TOOLS[name].run(workspace, arguments))
+        return self._library.despite_removals(
+            lambda: as_tool_result(self._library, TOOLS[name].run(workspace, arguments))
+        )
 
     def suggestions(self, recordings: Recordings = None, collection: str | None = None) -> list[Suggestion]:
         """Questions that the latest recordings in scope answer."""
-        entries = self._library.entries(scope_of(self._library, recordings, collection=collection).recordings)
-        latest = [self._library.load(entry.id) for entry in reversed(entries[-3:])]
+        library = self._library
+        ids = scope_of(library, recordings, collection=collection).recordings
+        latest = library.despite_removals(lambda: [library.load(entry.id) for entry in library.entries(ids)[:-4:-1]])
         return [
             Suggestion(loaded.fill(question), loaded.fill(answer), loaded.id)
             for loaded in latest

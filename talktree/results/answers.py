@@ -72,6 +72,7 @@ class ToolResult:
     text: str
     """`[2]` cites `passages[1]`."""
     passages: list[Quote]
+    moments: list[Moment] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,11 @@ class Step:
 
     tool: str
     text: str
+
+    @property
+    def is_progress(self) -> bool:
+        """Whether it only tells of a wait, for a download or the chat model. The next step takes its place."""
+        return self.tool in ("download", "model")
 
 
 @dataclass(frozen=True)
