@@ -4,6 +4,7 @@ from functools import partial
 
 from talktree.api.base import Base
 from talktree.chapters import editing
+from talktree.chapters.export import youtube_notice
 from talktree.errors import InputError
 from talktree.library import chapters
 from talktree.library.chapters import Change, ChapterName, View
@@ -37,6 +38,10 @@ class ChaptersApi(Base):
         loaded = self._load(id)
         span = chapters.span_of(loaded.outline, chapter, View())
         return chapters.titled(self._writing, loaded, loaded.outline.view_of(span))
+
+    def youtube_notice(self, id: str, depth: int | None = None, count: int | None = None) -> str:
+        """Which chapters the YouTube export leaves out, in a sentence. It is empty if there are none."""
+        return youtube_notice(self._library.recording(self._library.find(id)), self.chapters(id, depth, count))
 
     def split_chapter(
         self,

@@ -115,10 +115,9 @@ class EditingApi(RecordingsApi):
         from talktree.library.correcting import replace_text, replacement_of
 
         replacement = replacement_of(old, new, match_case)
-        count = sum(replace_text(self._library, id, replacement) for id in ids)
         if remember_for:
             replacements.remember(self._library.database, remember_for, replacement)
-        return count
+        return sum(replace_text(self._library, id, replacement) for id in ids)
 
     def _members(self, collection: str) -> list[str]:
         if not (ids := [each.id for each in self.recordings(collection)] if collection.strip() else []):

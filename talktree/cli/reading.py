@@ -6,7 +6,7 @@ from pathlib import Path
 
 from talktree.api import EXPORTS, Talktree
 from talktree.cli.opening import chosen, opened
-from talktree.cli.printing import place, show, write
+from talktree.cli.printing import place, say, show, write
 from talktree.errors import InputError
 from talktree.results import Chapter, Speaker
 from talktree.transcript.clock import clock
@@ -87,7 +87,9 @@ def export(args: Namespace) -> None:
     by_name = (name for name in endings if (args.output or "").lower().endswith(EXPORTS[name]))
     with opened(args) as app:
         format = args.format or ("json" if args.json else next(by_name, "text"))
-        text = app.export(chosen(app, args), format, args.depth, args.count)
+        text = app.export(id := chosen(app, args), format, args.depth, args.count)
+        if format.lower() == "youtube" and (notice := app.youtube_notice(id, args.depth, args.count)):
+            say(notice)
     if not args.output:
         return write(text)
     try:

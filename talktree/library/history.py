@@ -11,6 +11,7 @@ import orjson
 import zstandard
 
 from talktree.errors import InputError
+from talktree.library import voiceprints
 from talktree.library.database import Database
 from talktree.library.indexing import store_index_rows
 from talktree.library.library import Library
@@ -85,6 +86,7 @@ def _swap(library: Library, id: str, *, undone: bool) -> str:
             _index_again(library, id, embedder)
             _mark_text_changed(database, id)
     library.index.update()
+    voiceprints.update(library, id)
     return str(description)
 
 

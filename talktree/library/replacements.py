@@ -1,6 +1,7 @@
 """Replacements that are remembered for a collection, and made in each recording that is added to it."""
 
 from talktree.errors import NotFoundError
+from talktree.library import vocabulary
 from talktree.library.database import Database
 from talktree.results.editing import RememberedReplacement
 from talktree.transcript.matching import Replacement
@@ -8,11 +9,13 @@ from talktree.transcript.types import Transcript
 
 
 def remember(database: Database, collection: str, replacement: Replacement) -> None:
-    for old in replacement.olds:
-        values = (_key(collection), old, replacement.new, replacement.match_case)
-        with database.transaction():
+    """The right words also join the collection's vocabulary, so that the transcriber expects them."""
+    with database.transaction():
+        for old in replacement.olds:
             _delete(database, collection, old)
+            values = (_key(collection), old, replacement.new, replacement.match_case)
             database.run("INSERT INTO replacements VALUES (?, ?, ?, ?)", *values)
+        vocabulary.add(database, [replacement.new], collection)
 
 
 def remembered(database: Database, collection: str) -> list[RememberedReplacement]:

@@ -9,7 +9,7 @@ import numpy as np
 from talktree.chapters import editing
 from talktree.chapters.outline import Outline
 from talktree.errors import InputError
-from talktree.library import parts
+from talktree.library import parts, voiceprints
 from talktree.library.adding import outline_of
 from talktree.library.carrying import carry_notes
 from talktree.library.history import text_step, write_speaker
@@ -57,7 +57,10 @@ def revise(library: Library, id: str, reviser: Reviser) -> None:
         loaded = library.load(id)
         revision = reviser(loaded, stored_transcript(library, id))
         if revision is None or _try_to_store(library, loaded, revision):
-            return library.index.update()
+            break
+    library.index.update()
+    if revision and revision.speakers:
+        voiceprints.update(library, id)
 
 
 def stored_transcript(library: Library, id: str) -> Transcript:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from talktree.errors import InputError, NotFoundError
+from talktree.library import voiceprints
 from talktree.library.fields import one_line
 from talktree.library.history import undo_step
 from talktree.library.library import Library
@@ -56,6 +57,7 @@ def speakers_of(loaded: LoadedRecording, span: Span | None = None) -> list[Speak
 def store_votes(store: Store, id: str, votes: Mapping[str, "Naming"]) -> None:
     for label, vote in votes.items():
         store.set_speaker(id, label, **vote_columns(vote))
+    voiceprints.add_votes(store, id)
 
 
 def vote_columns(vote: "Naming") -> dict[str, Any]:

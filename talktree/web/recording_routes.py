@@ -3,7 +3,6 @@
 import mimetypes
 import re
 import shutil
-from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import quote
 
@@ -12,8 +11,8 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from talktree.api import EXPORTS
-from talktree.errors import InputError, NotFoundError
-from talktree.results import Chapter, Estimate
+from talktree.errors import InputError
+from talktree.results import Chapter, Estimate, Removal
 from talktree.web import editing_routes
 from talktree.web.routing import App, Inbox, as_json
 
@@ -49,15 +48,13 @@ def update(app: App, id: str, details: Details) -> None:
 
 
 @router.delete("")
-def remove(app: App, id: str) -> None:
-    app.remove(id)
+def remove(app: App, id: str) -> Removal:
+    return app.remove(id)
 
 
 @router.get("/media")
-def media(app: App, id: str) -> FileResponse:
-    path = app.recording(id).media
-    if not path or not Path(path).is_file():
-        raise NotFoundError("Its audio or video is missing. Add the file again.")
+def media(app: App, id: str, sound: bool = False) -> FileResponse:
+    path = app.playable(id, sound=sound)
     kind = mimetypes.guess_type(path)[0] or ""
     # A file that plays may be named anything, and must never be served as a page.
     return FileResponse(path, media_type=kind if kind.startswith(("audio/", "video/")) else "application/octet-stream")
@@ -133,8 +130,10 @@ def estimate(app: App, id: str) -> Estimate:
 
 @router.get("/export/{format}")
 def export(app: App, id: str, format: str, depth: int | None = None, count: int | None = None) -> Response:
-    text = app.export(id, format, depth, count)
+    text = app.export(id, format := format.lower(), depth, count)
     name = " ".join(re.findall(r"[\w'-]+", app.recording(id).title))[:80] or id
-    disposition = f"attachment; filename*=UTF-8''{quote(name + EXPORTS[format.lower()])}"
-    kind = "text/vtt" if format.lower().endswith("vtt") else "text/plain"
-    return Response(text, media_type=kind, headers={"content-disposition": disposition})
+    disposition = f"attachment; filename*=UTF-8''{quote(name + EXPORTS[format])}"
+    kind = "text/vtt" if format.endswith("vtt") else "text/plain"
+    notice = app.youtube_notice(id, depth, count) if format == "youtube" else ""
+    headers = {"content-disposition": disposition, "x-talktree-notice": quote(notice)}
+    return Response(text, media_type=kind, headers=headers)

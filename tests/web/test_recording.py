@@ -66,7 +66,7 @@ def test_eight_chapters_are_split_merged_renamed_and_exported(site, sample, visi
     assert download.value.path().read_text() == site.app.export(sample.id, "srt")
     page.keyboard.press("Escape")
 
-    page.get_by_role("button", name="Undo all chapter edits").click()
+    page.get_by_role("button", name="Reset all chapter edits").click()
     page.locator("#confirm-yes").click()
     expect(page.locator("#chapter-list")).not_to_contain_text("Cold batteries")
 

@@ -1,8 +1,11 @@
 // The chapters at the chosen depth, with their summaries and edits.
 
+import { clipButton } from "./clips.js";
 import { confirmFirst } from "./dialogs.js";
-import { $, action, editInPlace, fill, focusOn, h, icon, latest, refill } from "./dom.js";
+import { $, action, fill, focusOn, h, icon, latest } from "./dom.js";
+import { afterEdit } from "./editing.js";
 import { clock } from "./format.js";
+import { editInPlace, focusNear, redraw } from "./inline_edit.js";
 import { go, plays } from "./recording.js";
 import { get, send } from "./server.js";
 import { emit, on, state } from "./state.js";
@@ -10,6 +13,12 @@ import { emit, on, state } from "./state.js";
 let chapters = [];
 /** The first line of the chapter that is unfolded, which outlasts edits to it. */
 let unfolded = null;
+/** Its summary as it last came, which is shown while it is read again. */
+let lastSummary = {};
+/** The cut that was shown with so many steps of history, so that undo shows it again. */
+const cutsByStep = new Map();
+/** As last known: the steps of history, the number of chapters at each depth, and that of the natural ones. */
+let known = { steps: 0, counts: [], natural: 0 };
 
 const path = (rest) => `recordings/${state.talk.id}/${rest}`;
 const fetchChapters = latest(() => get(path("chapters"), state.cut));
@@ -29,34 +38,46 @@ function show(listed) {
   $("depth").value = state.cut.depth ?? gaps.indexOf(Math.min(...gaps));
   $("depth").ariaValueText = `${listed.length} chapters`;
   if (document.activeElement !== $("count") || !state.cut.count) $("count").value = listed.length;
-  refill($("chapter-list"), listed.map(row));
+  redraw($("chapter-list"), () => {
+    queueMicrotask(markCurrent);
+    return chapters.map(row);
+  });
   emit("chapters", listed);
-  markCurrent();
 }
 
 async function edit(name, chapter, more) {
-  const { talk } = state;
-  const listed = await send("POST", path("chapters"), { edit: name, chapter: chapter?.id, ...state.cut, ...more });
-  talk.tree = await get(`recordings/${talk.id}/tree`);
-  if (talk !== state.talk) return;
-  const depth = talk.tree.levels.findIndex(({ length }) => length === listed.length);
-  state.cut = depth < 0 || state.cut.count ? { count: listed.length } : { depth };
+  const [{ id }, { cut }, { steps }] = [state.talk, state, known];
+  const listed = await send("POST", path("chapters"), { edit: name, chapter: chapter?.id, ...cut, ...more });
+  if (state.talk?.id !== id) return;
+  const keepsDepth = name !== "reset" && (cut.depth > 0 || (cut.depth === 0 && listed.length === 1));
+  state.cut = keepsDepth ? cut : { count: listed.length };
+  cutsByStep.set(steps, cut).set(steps + 1, state.cut);
+  known = { steps: steps + 1, counts: [], natural: 0 };
+  if (name === "move") unfolded = more.line;
   $("count").value = listed.length;
   show(listed);
-  emit("edited");
+  if (name === "move") focusNear($("chapter-list"), `title ${unfolded}`);
+  await afterEdit();
+}
+
+/** After an undo, or an edit elsewhere, a count that stood for the natural chapters still does. */
+function cutFor(now) {
+  if (String(known.counts) === String(now.counts)) return state.cut;
+  return cutsByStep.get(now.steps) ?? (state.cut.count === known.natural ? { count: now.natural } : state.cut);
 }
 
 function playButton(start, line, label) {
   const onclick = () => go({ recording: state.open, lines: [line, line + 1], start }, "chapters");
   const text = start === null ? icon("text") : clock(start);
-  return h("button.moment", { onclick, "aria-label": `${plays() ? "Play" : "Show"} ${label}` }, text);
+  return h("button.moment", { onclick, "aria-label": `${plays() ? "Play" : "Show"} ${label}`, "data-key": `play ${line}` }, text);
 }
 
 function row(chapter, n) {
   const { title, start, lines } = chapter;
   const isOpen = unfolded === lines[0];
   const onclick = () => {
-    unfolded = isOpen ? null : lines[0];
+    if ($("chapter-list").querySelector("input.inline")) return; // A title is still being saved, or has failed to.
+    [unfolded, lastSummary] = [isOpen ? null : lines[0], {}];
     for (const old of new Set([$("chapter-list").querySelector(".unfolded"), item].filter(Boolean))) {
       const at = [...$("chapter-list").children].indexOf(old);
       old.replaceWith(row(chapters[at], at));
@@ -77,34 +98,37 @@ function row(chapter, n) {
 function summary(chapter) {
   const box = h("div.summary", { "aria-busy": "true", dir: "auto" }, "Summarising");
   const point = ({ text, start, line }) => h("li", null, `${text} `, playButton(start, line, "this point"));
+  const draw = ({ summary, points }) => {
+    redraw(box, () => (points.length ? h("ul", null, points.map(point)) : summary));
+    box.ariaBusy = null;
+  };
+  const isKnown = lastSummary.id === chapter.id;
+  if (isKnown) draw(lastSummary);
   get(path(`chapters/${chapter.id}`))
     .then(
-      ({ summary, points }) => fill(box, points.length ? h("ul", null, points.map(point)) : summary),
-      (error) => fill(box, h("p.problem", null, error.message)),
+      (found) => draw((lastSummary = found)),
+      (error) => draw({ points: [], summary: h("p.problem", null, error.message) }),
     )
-    .then(() => {
-      box.ariaBusy = null;
-      box.parentElement?.scrollIntoView({ block: "nearest" });
-    });
+    .then(() => isKnown || box.parentElement?.scrollIntoView({ block: "nearest" }));
   return box;
 }
 
 function tools(chapter, n, name) {
-  const key = (verb) => ({ "data-key": `${verb} ${chapter.lines[0]}` });
-  const rename = () => editInPlace(name, "Chapter title", chapter.title, (title) => edit("rename", chapter, { title }));
-  const move = () => {
-    unfolded = state.line;
-    return edit("move", chapter, { line: state.line });
-  };
+  const key = (verb, more) => ({ "data-key": `${verb} ${chapter.lines[0]}`, ...more });
+  // The list isn't redrawn while a title is typed, and the chapter's id may change meanwhile.
+  const current = () => chapters.find(({ lines }) => lines[0] === chapter.lines[0]) ?? chapter;
+  const rename = () => editInPlace(name, "Chapter title", chapter.title, (title) => edit("rename", current(), { title }));
   return h(
     "div.tools",
     null,
-    action("chat", "Ask", () => emit("narrow", chapter), { title: "Chat with this chapter alone" }),
-    action("edit", "Rename", rename),
-    action("split", "Split", () => edit("split", chapter), { ...key("split"), title: "Split it where the topic changes most" }),
+    action("chat", "Ask", () => emit("narrow", chapter), key("ask", { title: "Chat with this chapter alone" })),
+    action("edit", "Rename", rename, key("rename")),
+    action("split", "Split", () => edit("split", chapter), key("split", { title: "Split it where the topic changes most" })),
     n + 1 < chapters.length && action("merge", "Merge with next", () => edit("merge", chapter), key("merge")),
-    action("split", "Split at playhead", () => edit("split", chapter, { line: state.line }), { "data-needs": "inside" }),
-    n > 0 && action("flag", "Start at playhead", move, { "data-needs": "near" }),
+    action("split", "Split at playhead", () => edit("split", chapter, { line: state.line }), key("cut", { "data-needs": "inside" })),
+    n > 0 && action("flag", "Start at playhead", () => edit("move", chapter, { line: state.line }), key("move", { "data-needs": "near" })),
+    action("link", "Copy link", () => emit("copy-link", { chapter: chapter.id }), key("link")),
+    clipButton(state.open, chapter.start, chapter.end),
   );
 }
 
@@ -117,20 +141,35 @@ function markCurrent() {
   const open = chapters.findIndex(({ lines }) => lines[0] === unfolded);
   const isWithin = current >= 0 && state.line > chapters[current].lines[0];
   const allowed = { inside: isWithin && current === open, near: isWithin && [open - 1, open].includes(current) };
-  for (const button of items[open]?.querySelectorAll("[data-needs]") ?? []) button.hidden = !allowed[button.dataset.needs];
+  for (const button of items[open]?.querySelectorAll("[data-needs]") ?? []) {
+    if (!allowed[button.dataset.needs] && button === document.activeElement) focusOn(items[open], `title ${unfolded}`);
+    button.hidden = !allowed[button.dataset.needs];
+  }
 }
 
 export function setUpChapters() {
-  $("depth").oninput = () => load({ depth: $("depth").valueAsNumber });
-  $("count").oninput = () => void ($("count").value && $("count").validity.valid && load({ count: $("count").valueAsNumber }));
+  const choose = (cut) => (cutsByStep.clear(), load(cut));
+  $("depth").oninput = () => choose({ depth: $("depth").valueAsNumber });
+  $("count").oninput = () => void ($("count").value && $("count").validity.valid && choose({ count: $("count").valueAsNumber }));
   $("count").onblur = () => ($("count").value = chapters.length);
   $("reset").onclick = () =>
-    confirmFirst("Undo all chapter edits?", "Every split, merge and new title in this recording will be undone.", "Undo all", () => edit("reset"));
+    confirmFirst("Reset the chapters?", "Every split, merge and new title in this recording will be taken back. You can undo that.", "Reset", () => edit("reset"));
   on("line", markCurrent);
+  on("show-chapter", async ({ cut, line }) => {
+    unfolded = line;
+    await load(cut);
+    $("chapter-list").querySelector(".unfolded")?.scrollIntoView({ block: "nearest" });
+  });
   on("talk", ({ isNew }) => {
-    if (!isNew) return load(state.cut);
-    [chapters, unfolded] = [[], null];
-    fill($("chapter-list"));
-    return load({ depth: state.talk.tree.natural });
+    const { levels, natural, history } = state.talk.tree;
+    const now = { steps: history.undo.length, counts: levels.map(({ length }) => length), natural: levels[natural].length };
+    const cut = isNew ? (state.wantedCut ?? { depth: natural }) : cutFor(now);
+    known = now;
+    if (isNew) {
+      [chapters, unfolded, lastSummary, state.wantedCut] = [[], null, {}, null];
+      cutsByStep.clear();
+      fill($("chapter-list"));
+    }
+    return load(cut);
   });
 }

@@ -1,17 +1,23 @@
 // Who speaks, for how long, and what their names rest on.
 
+import { playQuote } from "./clips.js";
 import { confirmFirst } from "./dialogs.js";
-import { $, action, editInPlace, h, icon, refill } from "./dom.js";
+import { $, action, fill, h, icon } from "./dom.js";
+import { afterEdit } from "./editing.js";
 import { clock, counted, joined, length } from "./format.js";
-import { go, plays, reload } from "./recording.js";
+import { editInPlace, focusNear, redraw } from "./inline_edit.js";
+import { go, plays } from "./recording.js";
 import { send } from "./server.js";
-import { loadLibrary, on, state } from "./state.js";
+import { on, state } from "./state.js";
+
+/** The labels whose evidence is unfolded. */
+const unfolded = new Set();
 
 const nameOf = ({ name, label }) => name ?? label;
 
 async function edit(name, { label }, to) {
   await send("POST", `recordings/${state.talk.id}/speakers`, { edit: name, speaker: label, to });
-  await Promise.all([reload(), loadLibrary()]);
+  await afterEdit();
 }
 
 function standing({ label, name, source, confidence, suggestion }) {
@@ -21,11 +27,12 @@ function standing({ label, name, source, confidence, suggestion }) {
 }
 
 function evidence(quote) {
-  const when = h(plays() ? "span.when.plays" : "span.when", null, quote.start === null ? "Show" : clock(quote.start));
+  const other = quote.recording !== state.open && state.recordings.get(quote.recording);
+  const when = h(other || plays() ? "span.when.plays" : "span.when", null, quote.start === null ? "Show" : clock(quote.start));
   return h(
     "button.quote",
-    { onclick: () => go(quote, "speakers") },
-    h("span.source", null, h("b", null, quote.speaker), h("span.where"), when),
+    { onclick: () => (other ? playQuote(quote) : go(quote, "speakers")) },
+    h("span.source", null, h("b", null, quote.speaker), h("span.where", null, other && `Same voice in ${other.title}`), when),
     h("q", { dir: "auto" }, quote.text),
   );
 }
@@ -44,20 +51,25 @@ function mergeMenu(speaker) {
     const into = others[target.selectedIndex - 1];
     target.selectedIndex = 0;
     const text = `All that ${nameOf(speaker)} says will count as ${nameOf(into)}'s.`;
-    confirmFirst("Merge these speakers?", text, "Merge", () => edit("merge", speaker, into.label));
+    confirmFirst("Merge these speakers?", text, "Merge", async () => {
+      await edit("merge", speaker, into.label);
+      $("confirm").close();
+      focusNear($("speaker-list"), `title ${into.label}`);
+    });
   };
   const options = ["Merge into…", ...others.map(nameOf)].map((text) => h("option", null, text));
-  return others.length > 0 && h("select", { onchange, "aria-label": `Merge ${nameOf(speaker)} into` }, options);
+  return others.length > 0 && h("select", { onchange, "data-key": `merge ${speaker.label}`, "aria-label": `Merge ${nameOf(speaker)} into` }, options);
 }
 
 function row(speaker, total) {
   const { label, name, suggestion, source, words, seconds, merged } = speaker;
   const share = Math.round((100 * words) / total);
-  const key = { "data-key": label };
+  const key = (verb) => ({ "data-key": `${verb} ${label}` });
   const save = (to) => edit(to ? "rename" : "clear", speaker, to);
   const rename = () => editInPlace(title, "Speaker's name", name ?? "", save);
-  const title = h("button.title", { ...key, onclick: rename, dir: "auto", title: "Rename" }, h("span", null, nameOf(speaker)), icon("edit"));
+  const title = h("button.title", { ...key("title"), onclick: rename, dir: "auto", title: "Rename" }, h("span", null, nameOf(speaker)), icon("edit"));
   const guess = source === "votes" && name ? name : !name && suggestion;
+  const ontoggle = ({ target }) => void (target.open ? unfolded.add(label) : unfolded.delete(label));
   const quotes = speaker.evidence.map(evidence);
   return h(
     "li.speaker",
@@ -68,21 +80,25 @@ function row(speaker, total) {
     h(
       "div.tools",
       null,
-      guess && action("check", name ? "Confirm" : `Confirm ${guess}`, () => save(guess), key),
-      action(plays() ? "play" : "text", plays() ? "Listen" : "Read", () => listen(speaker)),
-      name && source !== "file" && action("close", "Clear name", () => edit("clear", speaker), key),
-      merged.map((other) => action("split", `Set ${other} apart`, () => edit("clear", { label: other }))),
+      guess && action("check", name ? "Confirm" : `Confirm ${guess}`, () => save(guess), key("confirm")),
+      action(plays() ? "play" : "text", plays() ? "Listen" : "Read", () => listen(speaker), key("listen")),
+      name && source !== "file" && action("close", "Clear name", () => edit("clear", speaker), key("clear")),
+      merged.map((other) => action("split", `Set ${other} apart`, () => edit("clear", { label: other }), key("apart"))),
       mergeMenu(speaker),
     ),
-    quotes.length > 0 && h("details", null, h("summary", null, `Evidence (${quotes.length})`), quotes),
+    quotes.length > 0 && h("details", { open: unfolded.has(label), ontoggle }, h("summary", key("evidence"), `Evidence (${quotes.length})`), quotes),
   );
 }
 
 export function setUpSpeakers() {
-  on("talk", () => {
+  on("talk", ({ isNew }) => {
+    if (isNew) {
+      unfolded.clear();
+      fill($("speaker-list"));
+    }
     const { speakers } = state.talk;
     const total = speakers.reduce((sum, { words }) => sum + words, 0) || 1;
     const none = h("li.note", null, "This transcript doesn't say who speaks when.");
-    refill($("speaker-list"), speakers.length ? speakers.map((speaker) => row(speaker, total)) : none);
+    redraw($("speaker-list"), () => (speakers.length ? speakers.map((speaker) => row(speaker, total)) : none));
   });
 }

@@ -1,7 +1,9 @@
 // The transcript. Only the pages near the screen are built, so its length doesn't matter.
 
-import { $, fill, h } from "./dom.js";
-import { clock, folded } from "./format.js";
+import { editLine } from "./correcting.js";
+import { $, fill, h, tool } from "./dom.js";
+import { Finder } from "./phrase_search.js";
+import { clock } from "./format.js";
 import { moveTo, playLine, seek } from "./player.js";
 import { on, state } from "./state.js";
 
@@ -12,7 +14,9 @@ let pages = [];
 let observer;
 let following = true;
 let marked = [0, 0];
-let search = { query: "", hits: [], at: 0, texts: null };
+/** What `Finder.find` gave, with the number of the current hit. */
+let search = { hits: [], marks: new Map(), at: 0 };
+let finder = null;
 
 function paragraphs(lines) {
   const found = [];
@@ -32,6 +36,10 @@ function paragraphs(lines) {
 function layOut({ isNew }) {
   const { lines } = state.talk;
   const [all, top] = [paragraphs(lines), $("lines").scrollTop];
+  if (isNew) [marked, $("find").value] = [[0, 0], ""];
+  finder = null;
+  findAll(isNew ? 0 : search.at);
+  const wasBuilt = pages.map(({ built }) => built && !isNew);
   const heights = isNew ? [] : pages.map(({ element }) => element.offsetHeight);
   observer.disconnect();
   pages = Array.from({ length: Math.ceil(all.length / PAGE_PARAGRAPHS) }, (_, n) => {
@@ -42,11 +50,9 @@ function layOut({ isNew }) {
     return { first: mine[0][0], paragraphs: mine, element, built: false };
   });
   fill($("lines"), pages.map(({ element }) => element));
+  pages.filter((_, n) => wasBuilt[n]).forEach(build);
   $("lines").scrollTop = isNew ? 0 : top;
-  if (!isNew) return;
-  [marked, search, $("find").value] = [[0, 0], { query: "", hits: [], at: 0, texts: null }, ""];
-  $("found").textContent = "";
-  setFollowing(true);
+  if (isNew) setFollowing(true);
 }
 
 function build(page) {
@@ -66,29 +72,28 @@ function drop(page) {
 function paragraph([first, stop]) {
   const { talk } = state;
   const { speaker, label, start, action } = talk.lines[first];
-  const sentences = talk.lines.slice(first, stop).map(({ text }, n) => [paint(h("span", { "data-line": first + n }, highlighted(text))), " "]);
+  const sentences = talk.lines.slice(first, stop).map(({ text }, n) => [paint(h("span", { "data-line": first + n }, highlighted(text, first + n))), " "]);
+  // The keyboard has E for this, so the button is no stop for Tab.
+  const edit = tool("edit", "Edit a line of this turn", () => editLine(first <= state.line && state.line < stop ? state.line : first), { tabindex: -1 });
   return h(
     action ? "div.turn.action" : "div.turn",
     { style: talk.colour(label) },
-    h("header", { "data-line": first }, speaker && h("b", { dir: "auto" }, speaker), start !== null && h("time", null, clock(start))),
+    h("header", { "data-line": first }, speaker && h("b", { dir: "auto" }, speaker), start !== null && h("time", null, clock(start)), !action && edit),
     h("p", { dir: "auto" }, sentences),
   );
 }
 
-function highlighted(text) {
-  const plain = search.query && folded(text);
-  if (!plain || !plain.includes(search.query)) return text;
-  if (plain.length !== text.length) return h("mark", null, text);
+function highlighted(text, line) {
   let at = 0;
-  const take = (length) => text.slice(at, (at += length));
-  return plain.split(search.query).map((part, n) => [n > 0 && h("mark", null, take(search.query.length)), take(part.length)]);
+  const upTo = (place) => text.slice(at, (at = place));
+  return [(search.marks.get(line) ?? []).map(([from, to]) => [upTo(from), h("mark", null, upTo(to))]), upTo(text.length)];
 }
 
 function paint(span) {
   const line = Number(span.dataset.line);
   span.classList.toggle("current", line === state.line);
   span.classList.toggle("marked", marked[0] <= line && line < marked[1]);
-  span.classList.toggle("hit", line === search.hits[search.at]);
+  span.classList.toggle("hit", search.hits[search.at]?.[0] <= line && line < search.hits[search.at][1]);
   return span;
 }
 
@@ -110,28 +115,37 @@ function setFollowing(value) {
   $("follow").hidden = value || $("media").paused;
 }
 
+function findAll(at) {
+  const query = $("find").value.trim();
+  const found = query ? (finder ??= new Finder(state.talk.lines)).find(query) : { hits: [], marks: new Map() };
+  search = { ...found, at: at < found.hits.length ? at : 0 };
+  showCount();
+}
+
+function showCount() {
+  const { hits, at } = search;
+  $("found").textContent = hits.length ? `${at + 1} of ${hits.length}` : $("find").value.trim() && "No match";
+}
+
 function find() {
-  search.query = folded($("find").value.trim());
-  search.texts ??= state.talk.lines.map(({ text }) => folded(text));
-  search.hits = search.query ? search.texts.flatMap((text, line) => (text.includes(search.query) ? [line] : [])) : [];
+  findAll(0);
   for (const page of pages.filter(({ built }) => built)) fill(page.element, page.paragraphs.map(paragraph));
-  search.at = 0;
   step(0);
 }
 
 function step(by) {
-  const { query, hits } = search;
+  const { hits } = search;
   search.at = hits.length && (search.at + by + hits.length) % hits.length;
-  $("found").textContent = hits.length ? `${search.at + 1} of ${hits.length}` : query && "No match";
+  showCount();
   repaint();
   if (!hits.length) return;
   setFollowing(false);
-  reveal(hits[search.at], true);
+  reveal(hits[search.at][0], true);
 }
 
 function onClick(event) {
   const line = event.target.closest("[data-line]")?.dataset.line;
-  if (line === undefined || !getSelection().isCollapsed) return;
+  if (line === undefined || event.target.closest("button") || !getSelection().isCollapsed) return;
   marked = [0, 0];
   setFollowing(true);
   playLine(Number(line));
@@ -139,12 +153,14 @@ function onClick(event) {
 
 function onKey(event) {
   const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (!by && event.key !== "Enter") return;
+  const edits = ["e", "F2"].includes(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey;
+  if (!by && !edits && event.key !== "Enter") return;
   event.preventDefault();
-  const from = (!following && search.hits[search.at]) || state.line;
+  const from = Math.min((following ? null : search.hits[search.at]?.[0]) ?? state.line ?? -1, state.talk.lines.length - 1);
+  if (edits) return editLine(Math.max(from, 0));
   setFollowing(true);
-  if (!by) return playLine(from ?? 0);
-  const line = Math.min(state.talk.lines.length - 1, Math.max(0, (from ?? -1) + by));
+  if (!by) return playLine(Math.max(from, 0));
+  const line = Math.min(state.talk.lines.length - 1, Math.max(0, from + by));
   seek(state.talk.places[line]);
   moveTo(line);
 }
@@ -153,6 +169,12 @@ export function setUpTranscript() {
   const onSight = (entries) => entries.forEach(({ target, isIntersecting }) => (isIntersecting ? build : drop)(pages[target.dataset.page]));
   observer = new IntersectionObserver(onSight, { root: $("lines"), rootMargin: "2000px 0px" });
   $("lines").onclick = onClick;
+  $("lines").ondblclick = (event) => {
+    const line = event.target.closest("span[data-line]")?.dataset.line;
+    if (line === undefined) return;
+    $("media").pause(); // Its first click has started it.
+    editLine(Number(line));
+  };
   $("lines").onkeydown = onKey;
   for (const name of ["wheel", "touchmove"]) $("lines").addEventListener(name, () => setFollowing(false), { passive: true });
   $("lines").onpointerdown = (event) => void (event.target === $("lines") && setFollowing(false)); // Its scroll bar.
