@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from talktree.chapters.metrics import utterances_at
 from talktree.errors import InputError
-from talktree.transcript.pairing import sources_in
-from talktree.transcript.readers.files import decode, read_transcript
+from talktree.transcript.pairing import Source, sources_in
+from talktree.transcript.readers.files import decode
 from talktree.transcript.types import Transcript
 
 _ENDINGS = (".chapters", "-chapters", "_chapters", " chapters")
@@ -58,9 +58,9 @@ def _labelled(labels: Path, times: list[float], others: list[Path]) -> Labelled:
     name = next((labels.stem[: -len(end)] for end in _ENDINGS if labels.stem.lower().endswith(end)), labels.stem)
     alike = [path for path in others if path.name.casefold().startswith(f"{name}.".casefold())]
     beside = sources_in([path for path in alike if path.stem.casefold() == name.casefold()] or alike)
-    if not (path := next((source.transcript for source in beside if source.transcript), None)):
+    if not (found := next((s.transcript for s in beside if isinstance(s, Source) and s.transcript), None)):
         raise InputError(f"{labels} has no transcript beside it. Add {name}.vtt or the like, or move it away.")
-    transcript = read_transcript(path)
+    path, transcript = found.path, found.content
     if all(utterance.start is None for utterance in transcript.utterances):
         raise InputError(f"{path} has no times to match its chapters with. Use a timed transcript.")
     if not (starts := utterances_at(transcript.utterances, times)):
