@@ -13,6 +13,7 @@ router = APIRouter(prefix="/page")
 _WATCHED: dict[str, Callable[[Talktree, str], object]] = {
     "library": lambda app, _: app.revisions(),
     "model": lambda app, _: app.model_status(),
+    "upgrades": lambda app, _: app.upgrade_status(),
     "chats": lambda app, visitor: [(chat.id, chat.updated) for chat in app.conversations(visitor)],
 }
 """When one of these values differs from the last time, the page's scripts get the event `changed:NAME`."""

@@ -8,7 +8,7 @@ import gradio as gr
 from fastapi import Depends, FastAPI
 
 from talktree.api import Talktree
-from talktree.web import audio_routes, changes, chat, lookup_routes, mcp_routes, model_routes
+from talktree.web import audio_routes, changes, chat, lookup_routes, mcp_routes, model_routes, notes_routes
 from talktree.web.endpoints import Endpoints
 from talktree.web.markup import STATIC, dialog_templates, render
 from talktree.web.uploads import Uploads
@@ -30,7 +30,7 @@ def mount_page(site: FastAPI, app: Talktree, uploads: Uploads) -> None:
     # Even with monitoring off, Gradio would build a table of all recent events after each one.
     os.environ["GRADIO_ANALYTICS_CACHE_FREQUENCY"] = str(sys.maxsize)
     site.state.chat = chat.Chat(app)
-    for routes in (audio_routes, changes, chat, lookup_routes, mcp_routes, model_routes):
+    for routes in (audio_routes, changes, chat, lookup_routes, mcp_routes, model_routes, notes_routes):
         site.include_router(routes.router)
     endpoints = Endpoints(app, uploads)
     with gr.Blocks(title="Talktree", analytics_enabled=False, fill_width=True, fill_height=True) as blocks:
