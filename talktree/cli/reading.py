@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
-from pathlib import Path
 
 from talktree.api import EXPORTS, Talktree
 from talktree.cli.opening import chosen, opened
 from talktree.cli.printing import place, say, show, write
+from talktree.cli.saving import save
 from talktree.errors import InputError
 from talktree.results import Chapter, Speaker
 from talktree.transcript.clock import clock
@@ -90,13 +90,7 @@ def export(args: Namespace) -> None:
         text = app.export(id := chosen(app, args), format, args.depth, args.count)
         if format.lower() == "youtube" and (notice := app.youtube_notice(id, args.depth, args.count)):
             say(notice)
-    if not args.output:
-        return write(text)
-    try:
-        with Path(args.output).open("wb" if args.force else "xb") as file:
-            file.write(text.encode())
-    except FileExistsError:
-        raise InputError(f"{args.output} exists. Choose another name, or give --force to replace it.") from None
-    except OSError as error:
-        raise InputError(f"Can't write {args.output}: {error.strerror}. Choose another place.") from None
-    return None
+    if args.output:
+        save(args.output, text.encode(), force=args.force)
+    else:
+        write(text)

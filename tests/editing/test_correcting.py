@@ -35,7 +35,7 @@ def test_a_replacement_reaches_everything_and_embeds_only_its_lines(app, sample,
     seen = [app.summary(sample, depth=2), app.recording(sample), *(app.export(sample, f) for f in ("srt", "notes"))]
     assert "warranty" not in str(seen).lower()
     assert "guarantee" in app.search("guarantee")[0].text
-    assert "guarantee" in str(app.conversation("chat")[0].answer.quotes)
+    assert "guarantee" in str(app.turns("chat")[0].answer.quotes)
 
 
 def test_a_misheard_name_that_became_a_speakers_is_corrected(app, sample):
@@ -47,11 +47,11 @@ def test_stored_answers_open_after_their_lines_have_moved_or_gone(app):
     id = app.add_text(GARDEN).id
     [quote, *_] = app.ask("When is the garlic harvested?", id, conversation="chat").quotes
     app.edit_line(id, 0, "")
-    moved = app.conversation("chat")[0].answer.quotes[0]
+    moved = app.turns("chat")[0].answer.quotes[0]
     assert (moved.text, moved.lines[0]) == (quote.text, quote.lines[0] - 1)
     for _ in range(2):
         app.edit_line(id, 1, "")
-    gone = app.conversation("chat")[0].answer.quotes[0]
+    gone = app.turns("chat")[0].answer.quotes[0]
     assert (gone.text, gone.lines) == (quote.text, (0, 1))
     with pytest.raises(InputError, match="without words"):
         app.edit_line(id, 0, "")
@@ -128,7 +128,9 @@ def test_a_corrected_file_keeps_times_chapters_and_names(app, sample, tmp_path, 
         assert new.start == pytest.approx(old.start, abs=0.3)
     assert [chapter.lines for chapter in app.chapters(sample)] == [chapter.lines for chapter in chapters]
     assert app.chapters(sample)[2].title == "Mine"
-    assert [(s.label, s.name, s.source) for s in app.speakers(sample)] == [(s.label, s.name, s.source) for s in speakers]
+    assert [(s.label, s.name, s.source) for s in app.speakers(sample)] == [
+        (s.label, s.name, s.source) for s in speakers
+    ]
     assert app.add(path).id == sample
     app.undo(sample)
     assert app.lines(sample) == lines
@@ -171,7 +173,13 @@ def test_two_parts_are_joined_with_their_edits_and_media(app, tmp_path, write, e
         app.rename_chapter(ids[-1], 1, topic)
     before = app.recording(ids[0])
     joined = app.join(*ids)
-    assert [line.speaker for line in app.lines(joined.id)] == ["Ana", "Speaker 2", "Ana", *["Speaker 1 (2)", "Ana"], "Speaker 1 (2)"]
+    assert [line.speaker for line in app.lines(joined.id)] == [
+        "Ana",
+        "Speaker 2",
+        "Ana",
+        *["Speaker 1 (2)", "Ana"],
+        "Speaker 1 (2)",
+    ]
     assert [line.start for line in app.lines(joined.id)] == pytest.approx([0, 4, 8, 10, 14, 18])
     assert [(chapter.title, chapter.start) for chapter in app.chapters(joined.id)] == [("apples", 0), ("boats", 10)]
     with av.open(joined.media) as container:
