@@ -68,6 +68,8 @@ class _Reply:
         self.earlier = earlier
         """How many turns came before it."""
         self.ended: Future[None] = Future()
+        self._shows_progress = False
+        """Whether the last step only tells of a wait, so that the next one takes its place."""
 
     def write(self, events: Generator[Event, None, None]) -> None:
         try:
@@ -85,7 +87,8 @@ class _Reply:
     def _take(self, event: Event) -> None:
         match event:
             case Step():
-                self.draft.steps.append(event.text)
+                kept = self.draft.steps[:-1] if self._shows_progress else self.draft.steps
+                self.draft.steps, self._shows_progress = [*kept, event.text], event.is_progress
             case Text():
                 self.draft.text = event.text if event.replace else self.draft.text + event.text
                 self.draft.markdown = event.markdown

@@ -4,6 +4,7 @@ import threading
 
 from playwright.sync_api import expect
 
+from tests.agent.test_with_model import calling, kind
 from tests.fake_openai import Reply
 from tests.web.site import GARDEN, PATIENCE, answered, ask, choose, clipboard, load, player, reload, send, wait_until
 
@@ -84,7 +85,7 @@ def test_an_answer_streams_and_stops_and_a_failure_offers_another_try(start, ser
     site = start(model="fake", base_url=server.url)
     site.app.add_text(GARDEN, title="Garden", upgrade=False)
     endless = Reply("The compost comes in June. " + "And so on. " * 2000, chunk_delay=0.03)
-    server.respond = lambda request: endless if request.json.get("stream") else ""
+    server.respond = lambda request: endless if kind(request) == "answer" else ""
     page = visit(site)
     send(page, "When does the compost come?")
     expect(page.locator(".working")).to_contain_text("comes in June. And so on.")
@@ -101,11 +102,11 @@ def test_a_slow_answer_goes_on_through_a_reload_and_a_look_elsewhere(start, serv
     site, release = start(model="fake", base_url=server.url), threading.Event()
     site.app.add_text(GARDEN, title="Garden", upgrade=False)
     site.app.add_text("Cy: The choir sings on Sunday.\nDee: I will bring the scores.", title="Choir", upgrade=False)
-    server.respond = lambda request: "In June." if request.json.get("stream") and release.wait(PATIENCE) else ""
+    server.respond = lambda request: "In June." if kind(request) == "answer" and release.wait(PATIENCE) else ""
     page = visit(site)
     choose(page, "Garden")
     send(page, "When does the compost come?")
-    wait_until(lambda: any(request.json.get("stream") for request in server.requests))
+    wait_until(lambda: any(kind(request) == "answer" for request in server.requests))
 
     choose(page, "Choir")
     expect(load(page).locator(".asked")).to_have_count(0)
@@ -116,3 +117,21 @@ def test_a_slow_answer_goes_on_through_a_reload_and_a_look_elsewhere(start, serv
     release.set()
     expect(answered(page)).to_contain_text("In June.")
     expect(page.locator(".asked")).to_have_count(1)
+
+
+def test_a_model_writes_markdown_and_proposes_an_edit_that_one_click_applies(start, server, visit):
+    site = start(model="fake", base_url=server.url)
+    garden = site.app.add_text(GARDEN, title="Garden", upgrade=False)
+    plan = calling([("propose_edit", {"action": "rename_speaker", "target": "Ben", "to": "Ben Ode"})])
+    table = "## Tasks\n\n| Who | What |\n|---|---|\n| Ben | Buys a **heater** on Saturday |\n\n1. Water\n2. Wait"
+    server.respond = lambda request: plan(request) if kind(request) == "plan" else table
+    page = visit(site, at=f"?recording={garden.id}")
+    answer = ask(page, "Ben's surname is Ode. Make a table of the tasks.")
+    expect(answer.locator("td strong")).to_have_text("heater")
+    answer.get_by_role("button", name="Copy").click()
+    assert "| Ben | Buys a **heater** on Saturday" in clipboard(page)
+
+    answer.locator("[name=apply]").click()
+    page.get_by_role("tab", name="Speakers").click()
+    expect(page.locator("#speaker-list")).to_contain_text("Ben Ode")
+    expect(answer.locator("[name=apply]")).to_be_disabled()

@@ -45,26 +45,6 @@ export const tool = (name, label, onclick, more) =>
 export const action = (name, label, onclick, more) =>
   h("button.link", { type: "button", onclick, ...more }, name && icon(name), label);
 
-/** Swap an element for a text field. Enter or leaving it saves, and Escape gives up. */
-export function editInPlace(element, label, value, save) {
-  const field = h("input.inline", { "aria-label": label, value, dir: "auto" });
-  const finish = (keep) => {
-    field.onblur = null;
-    field.replaceWith(element);
-    element.focus();
-    if (keep && field.value.trim() !== value) return save(field.value.trim());
-  };
-  field.onblur = () => finish(true);
-  field.onkeydown = (event) => {
-    if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
-    event.preventDefault();
-    return finish(event.key === "Enter");
-  };
-  element.replaceWith(field);
-  field.focus();
-  field.select();
-}
-
 /** Wraps a loader so that a reply that a later call overtook resolves to null. */
 export function latest(load) {
   let calls = 0;

@@ -85,6 +85,7 @@ async function onExport(event) {
   const button = event.target.closest("button[value]");
   if (!button) return;
   const response = await fetchFile(`recordings/${state.open}/export/${button.value}`, state.cut);
+  $("export-notice").textContent = decodeURIComponent(response.headers.get("x-talktree-notice") ?? "");
   return button.name === "copy" ? copy(await response.text()) : download(response);
 }
 
@@ -100,7 +101,10 @@ export function setUpRecording() {
   for (const tab of $("tabs").children) tab.onclick = () => showTab(tab.value);
   $("tabs").onkeydown = onTabKey;
   showTab("chapters");
-  $("open-export").onclick = () => openDialog("export");
+  $("open-export").onclick = () => {
+    $("export-notice").textContent = "";
+    openDialog("export");
+  };
   $("export").addEventListener("click", onExport);
   on("rewritten", reload);
   on("library", () => {
