@@ -17,6 +17,7 @@ from talktree.results import Added, FileReport, FileStatus, Recording
 from talktree.transcript.listing import Unused
 from talktree.transcript.pairing import Source, sources_in
 
+KNOWN = "The library had it already."
 Remark = Callable[[str], None]
 """Told, a sentence at a time, what was doubtful or was changed. Without one, doubts are raised as warnings."""
 
@@ -136,7 +137,7 @@ def tell(remark: Remark | None, doubts: Sequence[str], changes: Sequence[str] = 
 
 
 def _changes(outcome: Outcome) -> list[str]:
-    return ["The library had it already.", *outcome.changes] if outcome.known else []
+    return [KNOWN, *outcome.changes] if outcome.known else []
 
 
 def _others(source: Source, outcome: Outcome | None) -> list[FileReport]:

@@ -6,7 +6,8 @@ from typing import Any, Self
 
 from talktree.library.library import Library
 from talktree.library.loaded import LoadedRecording
-from talktree.library.writing import ModelWriting, Writing
+from talktree.library.serving import JobTable, SessionTable
+from talktree.library.writing import Writer, writer_for
 from talktree.settings import Settings, load_settings
 
 FilePath = str | os.PathLike[str]
@@ -17,8 +18,11 @@ class Base:
         self.settings = load_settings(home=home, **settings)
         self._library = Library(self.settings)
         self._writing = choose_writing(self._library, self.settings)
+        self.job_table = JobTable(self._library.database)
+        self.session_table = SessionTable(self._library.database)
 
     def close(self) -> None:
+        self._writing.close()
         self._library.close()
 
     def __enter__(self) -> Self:
@@ -40,10 +44,10 @@ class Base:
         return self._library.load(self._id(name))
 
 
-def choose_writing(library: Library, settings: Settings) -> Writing:
+def choose_writing(library: Library, settings: Settings) -> Writer:
     """The way of writing is chosen here, and nowhere else."""
     if not settings.model:
-        return Writing(library)
+        return writer_for(library, None)
     from talktree.models.chat import ChatModel
 
-    return ModelWriting(library, ChatModel(settings))
+    return writer_for(library, ChatModel(settings))

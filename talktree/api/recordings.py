@@ -53,7 +53,8 @@ class RecordingsApi(AddingApi, BackupsApi):
         """
         id, fields, doubts = self._id(id), recording_fields(title, date, collection, url), []
         file = Path(media).expanduser() if media else None
-        duration = check_media(file) if file else None
+        if file:
+            check_media(file)  # Before anything is changed.
         if transcript:
             from talktree.library.replacing import replace_transcript
 
@@ -63,10 +64,14 @@ class RecordingsApi(AddingApi, BackupsApi):
         updating.update(self._library, id, fields, file, copy=copy)
         if media == "":
             updating.detach_media(self._library, id)
-        if file and (mismatch := length_mismatch(self._library.transcript(id), duration)):
+        if file and (mismatch := self.media_warning(id, file)):
             doubts.append(mismatch)
         tell(remark, doubts)
         return self.recording(id)
+
+    def media_warning(self, id: str, media: FilePath) -> str | None:
+        """A warning if audio or video can hardly be this recording's, going by its length."""
+        return length_mismatch(self._library.transcript(self._id(id)), check_media(Path(media).expanduser()))
 
     def turns_using(self, id: str) -> int:
         """How many questions and answers, of all visitors, would be erased with a recording."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from talktree.api import Talktree
 from talktree.cli.opening import chosen, opened
 from talktree.cli.printing import show, write
-from talktree.cli.recordings import _progress as progress_bar
+from talktree.cli.recordings import progress_bar as progress_bar
 from talktree.cli.saving import save
 from talktree.errors import InputError
 from talktree.library.documents import MINUTES_FORMATS, as_text

@@ -25,7 +25,7 @@ def add(args: Namespace) -> None:
         if several:
             return _add_several(app, args)
         before = app.revisions()
-        with _progress() as progress:
+        with progress_bar() as progress:
             options, upgrade = _options(args, progress), not args.no_upgrade
             if args.sample:
                 recording = app.add_sample(upgrade=upgrade, progress=progress)
@@ -48,7 +48,7 @@ def _piped(encoding: str | None) -> str:
 def _add_several(app: Talktree, args: Namespace) -> None:
     results: list[Added] = []
     try:
-        with _progress() as progress:
+        with progress_bar() as progress:
             options = _options(args, lambda stage, share: progress(f"File {len(results) + 1}: {stage}", share))
             for result in app.add_all(args.paths, upgrade=False, **options):
                 results.append(result)
@@ -124,7 +124,7 @@ def _upgrade_all(app: Talktree, ids: Sequence[str], args: Namespace) -> None:
     if len(costs) > 1 and not args.yes and sys.stdin.isatty() and not _agreed():
         say("Left for later: `talktree upgrade` does it. Everything is searchable now.")
         return
-    with _progress() as progress:
+    with progress_bar() as progress:
         for number, id in enumerate(costs, 1):
             app.upgrade(id, lambda stage, share, number=number: progress(f"{number} of {len(costs)}: {stage}", share))  # type: ignore[misc]
 
@@ -175,7 +175,7 @@ def _row(recording: Recording) -> str:
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[str, float], None]]:
+def progress_bar() -> Iterator[Callable[[str, float], None]]:
     if not sys.stderr.isatty():
         yield lambda stage, share: None
         return

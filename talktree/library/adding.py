@@ -4,7 +4,6 @@ import hashlib
 import json
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from talktree.chapters.outline import Outline
 from talktree.errors import InputError
@@ -20,7 +19,7 @@ from talktree.models.embedder import embedder_name
 from talktree.models.hub import download_progress
 from talktree.models.timelines import build_timeline
 from talktree.speakers.labels import is_name
-from talktree.summaries.extractive import ExtractiveWriter
+from talktree.summaries import extractive
 from talktree.summaries.types import Digest
 from talktree.transcript.comparing import MediaFile, length_mismatch
 from talktree.transcript.file_names import date_of, title_of
@@ -31,9 +30,6 @@ from talktree.transcript.pairing import Source, read_file, source_for
 from talktree.transcript.timeline import Timeline
 from talktree.transcript.timing import clock_start, shifted
 from talktree.transcript.types import Transcript
-
-if TYPE_CHECKING:
-    from talktree.models.chat import ChatModel
 
 
 @dataclass
@@ -128,7 +124,7 @@ def _add(
         transcript = replace(transcript, title=title, date=transcript.date or date_of(path))
     details.progress("Finding chapters and speakers", 0.0)
     outline = outline_of(library, timeline)
-    digest = ExtractiveWriter().digest(timeline, outline.sections(SECTION_WORDS))
+    digest = extractive.digest(timeline, outline.sections(SECTION_WORDS))
     votes = name_speakers(
         timeline.sentences, timeline.language, attendees=transcript.attendees, known=store.confirmed_names()
     )
@@ -162,12 +158,12 @@ def _add(
     voiceprints.recognize(library, id)
 
 
-def outline_of(library: Library, timeline: Timeline, model: "ChatModel | None" = None) -> Outline:
+def outline_of(library: Library, timeline: Timeline) -> Outline:
     from talktree.chapters.segment import build_outline
 
     settings, embedder = library.settings, library.embedder(timeline.language)
     window, gap = settings.chapter_window, settings.chapter_gap
-    return build_outline(timeline, settings.chapter_method, model, embedder, window=window, gap=gap)
+    return build_outline(timeline, settings.chapter_method, embedder=embedder, window=window, gap=gap)
 
 
 def digest_columns(digest: Digest) -> dict[str, object]:

@@ -7,11 +7,11 @@ from pathlib import Path
 from talktree.errors import ModelError, StorageError
 from talktree.library.library import Library
 from talktree.library.store import RemovedError
-from talktree.library.writing import Writing
+from talktree.library.writing import Writer
 from talktree.models.embedder import embedder_name
 
 
-def checks(writing: Writing) -> dict[str, Callable[[], str]]:
+def checks(writing: Writer) -> dict[str, Callable[[], str]]:
     parts = {"Library": _database, "Media": _media, "Index": _index, "Embedder": _embedder}
     return {name: partial(check, writing.library) for name, check in parts.items()} | {
         "Chat model": partial(_chat, writing)
@@ -57,7 +57,7 @@ def _embedder(library: Library) -> str:
     return f"{', '.join(sorted({embedder_name(library.settings, language) for language in languages}))} works."
 
 
-def _chat(writing: Writing) -> str:
+def _chat(writing: Writer) -> str:
     if not (model := writing.model):
         if writing.library.settings.base_url:
             raise ModelError("TALKTREE_BASE_URL is set, but no model. Set TALKTREE_MODEL to one that the server has.")

@@ -21,6 +21,10 @@ class JobTable(NamedTuple):
         rows = self.database.run("SELECT state FROM jobs WHERE visitor = ? ORDER BY rowid", visitor)
         return [state for (state,) in rows]
 
+    def get(self, id: str) -> str | None:
+        state: str | None = self.database.value("SELECT state FROM jobs WHERE id = ?", id)
+        return state
+
     def all(self) -> list[str]:
         return [state for (state,) in self.database.run("SELECT state FROM jobs ORDER BY rowid")]
 

@@ -1,5 +1,6 @@
 """The public API, for `gradio_client` and curl. Each endpoint returns what `--json` prints."""
 
+import html
 import shutil
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -13,9 +14,11 @@ from gradio.events import api
 from gradio_client.utils import traverse
 from pydantic import ConfigDict, ValidationError, validate_call
 
-from talktree.api import Talktree
+from talktree.api import AddOptions, Talktree
 from talktree.errors import InputError, TalktreeError
+from talktree.library.fields import well_formed
 from talktree.results import Recording
+from talktree.web.errors import page_message
 from talktree.web.uploads import Uploads
 
 
@@ -30,21 +33,20 @@ class Endpoints:
 
     def publish(self) -> None:
         """Call this inside the page's `Blocks`."""
-        api(_checked(self.recordings), api_name="list")
-        for method in (self.add, self.ask, self.search, self.chapters, self.summary, self.speakers):
-            api(_checked(method), api_name=method.__name__)
+        api(self._checked(self.recordings), api_name="list")
+        for method in (self.add, self.ask, self.search, self.chapters, self.summary, self.minutes, self.speakers):
+            api(self._checked(method), api_name=method.__name__)
 
     async def refuse_foreign_files(self, request: Request) -> None:
         """Gradio downloads any input that is described as a file with a web address, before a handler can object."""
         if request.method != "POST":
             return
+        paths: list[str] = []
         try:
-            traverse(
-                await request.json(),
-                lambda file: self._uploads.holding(str(file["path"])),
-                lambda value: isinstance(value, dict) and "path" in value,
-            )
+            for path in (paths := _files_in(await request.json())):
+                self._uploads.holding(path)
         except (ValueError, InputError) as error:
+            self._uploads.discard_holding(paths)
             raise HTTPException(400, str(error)) from None
 
     def add(
@@ -60,9 +62,13 @@ class Endpoints:
             for upload in {self._uploads.holding(given.path) for given in (file, media) if given}:
                 cleanup.callback(shutil.rmtree, self._uploads.take(upload), ignore_errors=True)
             beside = media.path if media else None
-            return public(
-                self._app.add(file.path, media=beside, title=title, date=date, collection=collection, copy=True)
-            )
+            remarks: list[str] = []
+            details = AddOptions(title=title, date=date, collection=collection, copy=True)
+            recording = self._app.add(file.path, media=beside, upgrade=False, remark=remarks.append, **details)
+        self._app.upgrade_later([recording.id])
+        for remark in remarks:
+            gr.Info(html.escape(page_message(remark)))
+        return public(recording)
 
     def recordings(self, collection: str | None = None) -> Any:
         """List the recordings."""
@@ -91,23 +97,36 @@ class Endpoints:
         """Summarise a recording as a whole, or by chapter."""
         return self._app.summary(recording, depth, count)
 
+    def minutes(self, recording: str, template: str | None = None) -> Any:
+        """Give a recording's minutes: overview, topics, decisions, action items and open questions."""
+        return self._app.minutes(recording, template)
+
     def speakers(self, recording: str) -> Any:
         """List a recording's speakers, with their names and the evidence for them."""
         return self._app.speakers(recording)
 
+    def _checked(self, method: Callable[..., Any]) -> Callable[..., Any]:
+        """Gradio passes arguments on unchecked, and hides every error but its own."""
+        validated = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(method)
 
-def _checked(method: Callable[..., Any]) -> Callable[..., Any]:
-    """Gradio passes arguments on unchecked, and hides every error but its own."""
-    validated = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(method)
+        @wraps(method)
+        def endpoint(*given: object) -> Any:
+            try:
+                return jsonable_encoder(validated(*given))
+            except ValidationError as error:
+                first = error.errors()[0]
+                shown = "a file" if _files_in(first["input"]) else repr(first["input"])
+                raise gr.Error(f"Change the argument {shown}: {first['msg']}.", print_exception=False) from None
+            except TalktreeError as error:
+                raise gr.Error(well_formed(page_message(error)), print_exception=False) from None
+            finally:
+                self._uploads.discard_holding(_files_in(list(given)))
 
-    @wraps(method)
-    def endpoint(*given: object) -> Any:
-        try:
-            return jsonable_encoder(validated(*given))
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise gr.Error(f"Change the argument {first['input']!r}: {first['msg']}.", print_exception=False) from None
-        except TalktreeError as error:
-            raise gr.Error(str(error), print_exception=False) from None
+        return endpoint
 
-    return endpoint
+
+def _files_in(value: object) -> list[str]:
+    """The path of everything within `value` that is described as a file."""
+    paths: list[str] = []
+    traverse(value, lambda file: paths.append(str(file["path"])), lambda one: isinstance(one, dict) and "path" in one)
+    return paths

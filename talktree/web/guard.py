@@ -10,12 +10,15 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from talktree.web.signin import Lock, set_cookie
+from talktree.web.signin import VISITOR_COOKIE, Lock, set_cookie, with_query
 
 MOST_BODY_BYTES = 32 * 2**20
 """For all but uploads, which have limits of their own."""
 
-_VISITOR_COOKIE = "talktree_visitor"
+_FIRST_FETCHED = ("/", "/config", "/login")
+"""By a browser or gradio_client."""
+_WITHOUT_COOKIES = "api"
+"""The visitor that all programs without cookies are, so that their conversations follow on."""
 _TOKEN = re.compile(r"[0-9a-f]{32}")
 # Gradio has dozens of other routes, some of which read files or fetch addresses.
 _SERVED = re.compile(
@@ -64,17 +67,17 @@ class Guard:
             return
         request, extra = Request(scope), Response()
         refusal = self._refusal(request)
-        request.state.visitor = request.cookies.get(_VISITOR_COOKIE, "")
-        if not _TOKEN.fullmatch(request.state.visitor):
-            request.state.visitor = secrets.token_hex(16)
-        if scope["path"] in ("/", "/config") and not refusal:  # What a browser and gradio_client fetch first.
-            set_cookie(extra, request, _VISITOR_COOKIE, request.state.visitor, days=400)
+        request.state.visitor = _visitor(request)
+        if scope["path"] in _FIRST_FETCHED and scope["method"] == "GET" and not refusal:
+            set_cookie(extra, request, VISITOR_COOKIE, request.state.visitor, days=400)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 headers.setdefault("cache-control", _caching(scope["path"], message["status"]))
+                if headers.get("content-type", "").startswith("text/event-stream"):
+                    headers["x-accel-buffering"] = "no"  # Or nginx holds an answer back until it is whole.
                 for cookie in extra.headers.getlist("set-cookie"):
                     headers.append("set-cookie", cookie)
             await send(message)
@@ -87,8 +90,10 @@ class Guard:
             return _refuse(403, "Open this page at localhost, or set TALKTREE_PASSWORD to share it.")
         if _is_cross_site(request):
             return _refuse(403, "Another site can't use this page. Open it at its own address.")
-        if self._lock and path != "/login" and not self._lock.admits(request):
-            return RedirectResponse("login", 303) if path == "/" else _refuse(401, "Sign in with the password first.")
+        if self._lock and path not in ("/login", "/logout") and not self._lock.admits(request):
+            if path == "/":
+                return RedirectResponse(with_query("login", request), 303)
+            return _refuse(401, "Sign in with the password first.")
         if not _SERVED.fullmatch(path):
             return _refuse(404, "There is nothing at this address.")
         if "transfer-encoding" in request.headers:
@@ -96,6 +101,13 @@ class Guard:
         if int(request.headers.get("content-length", 0)) > MOST_BODY_BYTES and not _UPLOAD.fullmatch(path):
             return _refuse(413, "That is too much to send at once. Add it as a file.")
         return None
+
+
+def _visitor(request: Request) -> str:
+    if _TOKEN.fullmatch(token := request.cookies.get(VISITOR_COOKIE, "")):
+        return token
+    is_program = "authorization" in request.headers or request.scope["path"].startswith("/gradio_api/")
+    return _WITHOUT_COOKIES if is_program and request.scope["path"] not in _FIRST_FETCHED else secrets.token_hex(16)
 
 
 def _refuse(status: int, reason: str) -> Response:

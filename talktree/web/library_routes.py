@@ -7,13 +7,14 @@ from fastapi import APIRouter, Body, Request, Response
 
 from talktree.transcript.media import VIDEO_SUFFIXES
 from talktree.web.endpoints import public
-from talktree.web.jobs import Job
+from talktree.web.jobs import Job, Options, WellFormed
 from talktree.web.routing import App, Background, Inbox, Visitor, as_json
 
 router = APIRouter()
 
-Text = Annotated[str, Body(embed=True)]
-Optional = Annotated[str | None, Body(embed=True)]
+Text = Annotated[WellFormed, Body(embed=True)]
+Chosen = Annotated[Options, Body(embed=True)]
+_DEFAULTS = Options()
 
 
 @router.get("/page/recordings")
@@ -47,35 +48,55 @@ async def upload_for_api(uploads: Inbox, request: Request) -> list[str]:
     return await uploads.receive_form(request)
 
 
+@router.put("/page/recordings/{id}/media")
+def attach_media(
+    app: App, uploads: Inbox, id: str, upload: Text, anyway: Annotated[bool, Body()] = False
+) -> dict[str, str | None]:
+    """If there is a warning, nothing changes, and the upload waits to be sent again with `anyway`."""
+    warning = None
+    try:
+        path = uploads.file_of(upload)
+        if anyway or not (warning := app.media_warning(id, path)):
+            app.update(id, media=path, copy=True, remark=lambda text: None)
+    finally:
+        if not warning:
+            uploads.discard(upload)
+    return {"warning": warning}
+
+
+@router.delete("/page/recordings/{id}/media")
+def detach_media(app: App, id: str) -> None:
+    app.update(id, media="")
+
+
 @router.post("/page/jobs/files")
-def add_files(jobs: Background, visitor: Visitor, name: Text, upload: Text, collection: Optional = None) -> Job:
-    return jobs.add_upload(visitor, name, upload, collection)
+def add_files(jobs: Background, visitor: Visitor, name: Text, upload: Text, options: Chosen = _DEFAULTS) -> Job:
+    return jobs.add_upload(visitor, name, upload, options)
 
 
 @router.post("/page/jobs/text")
-def add_text(
-    app: App, jobs: Background, visitor: Visitor, text: Text, title: Optional = None, collection: Optional = None
-) -> Job:
-    return jobs.add_one(
-        visitor,
-        title or "Pasted text",
-        lambda job: app.add_text(text, title=title, collection=collection, upgrade=False, progress=job.progress),
-    )
+def add_text(jobs: Background, visitor: Visitor, text: Text, options: Chosen = _DEFAULTS) -> Job:
+    return jobs.add_text(visitor, text, options)
 
 
 @router.post("/page/jobs/sample")
-def add_sample(app: App, jobs: Background, visitor: Visitor) -> Job:
-    return jobs.add_one(visitor, "The sample", lambda job: app.add_sample(upgrade=False, progress=job.progress))
+def add_sample(jobs: Background, visitor: Visitor) -> Job:
+    return jobs.add_sample(visitor)
 
 
 @router.post("/page/jobs/upgrade")
-def upgrade(jobs: Background, visitor: Visitor, name: Text, recordings: Annotated[list[str], Body()]) -> Job:
-    return jobs.upgrade(visitor, name, recordings)
+def upgrade(app: App, recordings: Annotated[list[str], Body(embed=True)]) -> None:
+    app.upgrade_later(recordings)
 
 
 @router.get("/page/jobs")
 def list_jobs(jobs: Background, visitor: Visitor) -> list[Job]:
     return jobs.of(visitor)
+
+
+@router.post("/page/jobs/{id}/retry")
+def retry_job(jobs: Background, visitor: Visitor, id: str) -> None:
+    jobs.retry(visitor, id)
 
 
 @router.delete("/page/jobs/{id}")

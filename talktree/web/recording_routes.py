@@ -2,19 +2,17 @@
 
 import mimetypes
 import re
-import shutil
-from typing import Annotated, Literal
+from typing import Literal
 from urllib.parse import quote
 
-from fastapi import APIRouter, Body, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from talktree.api import EXPORTS
-from talktree.errors import InputError
 from talktree.results import Chapter, Estimate, Removal
 from talktree.web import editing_routes
-from talktree.web.routing import App, Inbox, as_json
+from talktree.web.routing import App, as_json
 
 router = APIRouter(prefix="/page/recordings/{id}")
 router.include_router(editing_routes.router)
@@ -58,17 +56,6 @@ def media(app: App, id: str, sound: bool = False) -> FileResponse:
     kind = mimetypes.guess_type(path)[0] or ""
     # A file that plays may be named anything, and must never be served as a page.
     return FileResponse(path, media_type=kind if kind.startswith(("audio/", "video/")) else "application/octet-stream")
-
-
-@router.put("/media")
-def attach_media(app: App, uploads: Inbox, id: str, upload: Annotated[str, Body(embed=True)]) -> None:
-    folder = uploads.take(upload)
-    try:
-        if not (path := next(folder.glob("*"), None)):
-            raise InputError("Choose an audio or video file.")
-        app.update(id, media=path, copy=True)
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
 
 
 @router.get("/lines")

@@ -15,8 +15,9 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from talktree.api import Talktree
-from talktree.errors import InputError, NotFoundError, TalktreeError
+from talktree.errors import InputError, TalktreeError
 from talktree.web import library_routes, recording_routes, signin, visitor_routes
+from talktree.web.errors import refused
 from talktree.web.guard import Guard, is_loopback
 from talktree.web.jobs import Jobs
 from talktree.web.markup import STATIC
@@ -57,20 +58,21 @@ def address(listener: socket.socket) -> str:
 
 
 def create_server(app: Talktree, listener: socket.socket) -> uvicorn.Server:
-    # A port has one server at a time, so whatever lies in its folder was left by one that crashed.
-    uploads = Uploads(app.settings.home / "uploads" / str(listener.getsockname()[1]))
-    jobs, lock = Jobs(app, uploads), Lock.of(app.settings)
+    uploads = Uploads(app.settings.home, listener.getsockname()[1])
+    jobs, lock = Jobs(app, uploads), Lock.of(app)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         uploads.clear()
+        jobs.resume()
+        app.resume_upgrades()
         yield
         jobs.close()
         uploads.clear()
 
     site = FastAPI(lifespan=lifespan, openapi_url=None)
     site.state.app, site.state.jobs, site.state.uploads, site.state.lock = app, jobs, uploads, lock
-    site.add_exception_handler(TalktreeError, _refused)
+    site.add_exception_handler(TalktreeError, refused)
     site.add_exception_handler(RequestValidationError, _invalid)
     for routes in (library_routes, recording_routes, visitor_routes, signin):
         site.include_router(routes.router)
@@ -83,10 +85,6 @@ def create_server(app: Talktree, listener: socket.socket) -> uvicorn.Server:
 def _warm_up(app: Talktree) -> None:
     with suppress(TalktreeError):  # The first question or upload meets the same error, and shows it.
         app.warm_up()
-
-
-def _refused(_: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"detail": str(error)}, 404 if isinstance(error, NotFoundError) else 400)
 
 
 def _invalid(_: Request, error: Exception) -> JSONResponse:

@@ -1,46 +1,37 @@
-"""The password of a shared page."""
+"""The password of a shared page, and the sessions of those who gave it."""
 
 import hmac
 import secrets
-import time
 from typing import Annotated
 
 from cachetools import TTLCache
 from fastapi import APIRouter, Form, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from talktree.settings import Settings
+from talktree.api import Talktree
+from talktree.library.serving import SessionTable
 from talktree.web.markup import render
 
+VISITOR_COOKIE = "talktree_visitor"
 _COOKIE = "talktree_pass"
 _DAYS = 30
-_TRIES = 10
-"""After so many wrong passwords, an address waits a minute."""
+_BROWSER_TRIES, _ADDRESS_TRIES = 10, 60
+"""After so many wrong passwords, they wait a minute. An address gets more, since an office or a proxy shares one."""
 
 router = APIRouter()
 
 
 class Lock:
-    def __init__(self, password: str, secret: bytes) -> None:
-        self._password = password.encode()
-        self._key = hmac.digest(secret, self._password, "sha256")  # A new password signs everyone out.
-        self._misses: TTLCache[str, int] = TTLCache(10_000, ttl=60)
+    def __init__(self, password: str, sessions: SessionTable) -> None:
+        self._password, self._sessions = password.encode(), sessions
+        self._misses: TTLCache[tuple[str, ...], int] = TTLCache(100_000, ttl=60)
 
     @classmethod
-    def of(cls, settings: Settings) -> "Lock | None":
-        if not settings.password:
-            return None
-        path = settings.home / "page.key"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(0o600)
-        if not path.stat().st_size:
-            path.write_bytes(secrets.token_bytes(32))
-        return cls(settings.password.get_secret_value(), path.read_bytes())
+    def of(cls, app: Talktree) -> "Lock | None":
+        return cls(app.settings.password.get_secret_value(), app.session_table) if app.settings.password else None
 
     def admits(self, request: Request) -> bool:
-        ticket = request.cookies.get(_COOKIE, "")
-        expiry = ticket.partition("-")[0]
-        if hmac.compare_digest(ticket.encode(), self._ticket(expiry).encode()) and int(expiry) > time.time():
+        if _COOKIE in request.cookies and self._sessions.holds(self._digest(request.cookies[_COOKIE])):
             return True
         scheme, _, password = request.headers.get("authorization", "").partition(" ")
         return scheme.lower() == "bearer" and self.opens(request, password.encode("latin-1"))
@@ -49,30 +40,45 @@ class Lock:
         if self.is_waiting(request):
             return False
         if not (right := hmac.compare_digest(password, self._password)):
-            self._misses[_client(request)] = self._misses.get(_client(request), 0) + 1
+            for guesser in _tries(request):
+                self._misses[guesser] = self._misses.get(guesser, 0) + 1
         return right
 
     def is_waiting(self, request: Request) -> bool:
-        return self._misses.get(_client(request), 0) >= _TRIES
+        return any(self._misses.get(guesser, 0) >= most for guesser, most in _tries(request).items())
 
-    def new_ticket(self) -> str:
-        return self._ticket(str(int(time.time()) + _DAYS * 86400))
+    def begin_session(self) -> str:
+        self._sessions.add(self._digest(ticket := secrets.token_hex(32)), _DAYS * 86400)
+        return ticket
 
-    def _ticket(self, expiry: str) -> str:
-        return f"{expiry}-{hmac.digest(self._key, expiry.encode(), 'sha256').hex()}"
+    def end_session(self, request: Request) -> None:
+        self._sessions.delete(self._digest(request.cookies.get(_COOKIE, "")))
+
+    def _digest(self, ticket: str) -> str:
+        """What is stored is no use as a cookie, and a new password signs everyone out."""
+        return hmac.digest(ticket.encode(), self._password, "sha256").hex()
 
 
-def _client(request: Request) -> str:
-    return request.client.host if request.client else ""
+def _tries(request: Request) -> dict[tuple[str, ...], int]:
+    address = request.client.host if request.client else ""
+    return {(address, request.cookies.get(VISITOR_COOKIE, "")[:32]): _BROWSER_TRIES, (address,): _ADDRESS_TRIES}
 
 
 def set_cookie(response: Response, request: Request, name: str, value: str, days: int) -> None:
     response.set_cookie(name, value, max_age=days * 86400, httponly=True, secure=request.scope["scheme"] == "https")
 
 
+def with_query(path: str, request: Request) -> str:
+    """An address of a recording or a moment survives signing in."""
+    query = request.scope["query_string"].decode("latin-1")
+    return f"{path}?{query}" if query else path
+
+
 @router.get("/login")
 async def form(request: Request) -> Response:
-    return HTMLResponse(render("signin.html", problem=None)) if request.app.state.lock else RedirectResponse(".", 303)
+    if not request.app.state.lock:
+        return RedirectResponse(with_query("./", request), 303)
+    return HTMLResponse(render("signin.html", problem=None))
 
 
 @router.post("/login")
@@ -85,13 +91,18 @@ async def sign_in(request: Request, password: Annotated[str, Form()] = "") -> Re
         return HTMLResponse(render("signin.html", problem="Too many tries. Wait a minute."), 429)
     if not lock.opens(request, password.encode()):
         return HTMLResponse(render("signin.html", problem="That isn't the password."), 401)
-    response = RedirectResponse(".", 303) if "text/html" in request.headers.get("accept", "") else Response()
-    set_cookie(response, request, _COOKIE, lock.new_ticket(), _DAYS)
+    is_browser = "text/html" in request.headers.get("accept", "")
+    response = RedirectResponse(with_query("./", request), 303) if is_browser else Response()
+    set_cookie(response, request, _COOKIE, lock.begin_session(), _DAYS)
     return response
 
 
 @router.post("/logout")
-async def sign_out() -> Response:
+async def sign_out(request: Request) -> Response:
+    """Whoever signs in next on this browser is a new visitor."""
     response = RedirectResponse("login", 303)
-    response.delete_cookie(_COOKIE)
+    if lock := request.app.state.lock:
+        lock.end_session(request)
+        for cookie in (_COOKIE, VISITOR_COOKIE):
+            response.delete_cookie(cookie)
     return response

@@ -3,8 +3,8 @@
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import anyio
@@ -14,16 +14,21 @@ from gradio_client.utils import strip_invalid_filename_characters
 from starlette.formparsers import MultiPartException
 
 from talktree.errors import InputError, NotFoundError
+from talktree.library.folders import own_folder
+from talktree.transcript.file_names import TRANSCRIPT_SUFFIXES
 from talktree.transcript.limits import MOST_MEDIA_BYTES, MOST_TRANSCRIPT_BYTES, check_size
-from talktree.transcript.media import MEDIA_SUFFIXES
 
 _ABANDONED_SECONDS = 6 * 3600
 _SPARE_BYTES = 256 * 2**20
 
 
 class Uploads:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, home: Path, port: int) -> None:
+        folder = own_folder(home, "uploads")
+        self.root = folder / str(port)
+        """A port has one server at a time, so whatever lies here at the start was left by one that crashed."""
+        self.jobs = folder / "jobs"
+        """Where an upload moves once a job has it. That outlasts the server."""
         self._waiting: dict[str, float] = {}
         """When each upload that no one has taken yet last got a file."""
 
@@ -47,6 +52,17 @@ class Uploads:
             raise NotFoundError("That upload is gone. Send the files again.")
         return self.root / id
 
+    def file_of(self, id: str) -> Path:
+        """The one file of an upload that is still waiting."""
+        if id not in self._waiting or not (path := next((self.root / id).glob("*"), None)):
+            raise NotFoundError("That upload is gone. Send the file again.")
+        return path
+
+    def discard_holding(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            with suppress(InputError):
+                self.discard(self.holding(path))
+
     def holding(self, path: str) -> str:
         """The upload that a file belongs to. Any other path is refused."""
         file = Path(path)
@@ -60,7 +76,9 @@ class Uploads:
         if id not in self._waiting or not parts:
             raise NotFoundError("That upload is gone. Send the files again.")
         path = self.root.joinpath(id, *parts)
-        most = MOST_MEDIA_BYTES if path.suffix.lower() in MEDIA_SUFFIXES else MOST_TRANSCRIPT_BYTES
+        while path.exists():  # Two files of one name, or of names that differ only in what was stripped.
+            path = self.root.joinpath(id, str(secrets.randbelow(10**4)), *parts)
+        most = MOST_TRANSCRIPT_BYTES if path.suffix.lower() in TRANSCRIPT_SUFFIXES else MOST_MEDIA_BYTES
         with self._storing(id, path.name, request, most):
             path.parent.mkdir(parents=True, exist_ok=True)
             async with await anyio.open_file(path, "wb") as file:

@@ -19,11 +19,11 @@ def connect(site, **options):
     return Client(site.url, verbose=False, analytics_enabled=False, **options)
 
 
-def test_the_seven_endpoints(site):
+def test_the_endpoints(site):
     client = connect(site)
     info = client.view_api(return_format="dict")
     assert set(info["named_endpoints"]) == {
-        f"/{name}" for name in "add list ask search chapters summary speakers".split()
+        f"/{name}" for name in "add list ask search chapters summary minutes speakers".split()
     }
     assert not info["unnamed_endpoints"]
 

@@ -1,124 +1,66 @@
-// Dropping, choosing and pasting, and the progress of whatever is being added.
+// Dropping, choosing and pasting files, and giving a recording its audio or video.
 
-import { openDialog, toast } from "./dialogs.js";
-import { $, action, h, tool } from "./dom.js";
-import { cost, counted } from "./format.js";
-import { choose } from "./library.js";
-import { get, send, upload } from "./server.js";
-import { emit, loadLibrary, on, scopeOf, setScope, showView, state } from "./state.js";
+import { confirmFirst, openDialog, toast } from "./dialogs.js";
+import { $, h } from "./dom.js";
+import { counted } from "./format.js";
+import { card, problem, startJob } from "./jobs.js";
+import { Refusal, retrying, send, upload } from "./server.js";
+import { loadLibrary, on, showView, state } from "./state.js";
 
-const POLL_MS = 250;
-/** The card of each job, by id, with what has been made of it so far. */
-const watched = new Map();
-let polling = false;
+const UNFINISHED = "talktree-uploading";
+/** The cards' names of the uploads that are under way. Until one is done, only this tab has its files. */
+const uploading = new Set();
 
-function card(name, cancel) {
-  const [stage, bar, notes] = [h("small"), h("progress"), h("div", { role: "status" })];
-  const close = tool("close", `Cancel ${name}`, () => (element.remove(), cancel()));
-  const element = h("li.job", null, h("b", { dir: "auto" }, name), close, stage, bar, notes);
-  $("jobs").append(element);
-  return {
-    remove: () => element.remove(),
-    progress(text, share) {
-      stage.textContent = text;
-      if (share) bar.value = share;
-      else bar.removeAttribute("value");
-    },
-    end(text, ...remarks) {
-      stage.textContent = text;
-      close.ariaLabel = close.title = `Dismiss ${name}`;
-      bar.remove();
-      notes.append(...remarks.filter(Boolean));
-    },
-  };
+function noteUploads() {
+  sessionStorage.setItem(UNFINISHED, JSON.stringify([...uploading].map(({ name }) => name)));
 }
 
-const problem = (text) => h("p.problem", null, text);
-
-/** Upload files under a card of their own, and hand the upload's id to `use`. */
+/** Upload files under a card of their own, and hand the upload's id to `use`. Resolves to whether that worked. */
 async function sendFiles(name, files, use) {
-  const cancel = new AbortController();
-  const shown = card(name, () => cancel.abort());
+  const [cancel, noted] = [new AbortController(), { name }];
+  const shown = card(name, () => (shown.remove(), cancel.abort()));
+  uploading.add(noted);
+  noteUploads();
   try {
     await use(await upload(files, (share) => shown.progress("Uploading", share), cancel.signal));
     shown.remove();
+    return true;
   } catch (error) {
-    shown.end("", problem(error.message));
-    if (!cancel.signal.aborted) showView("library");
-  }
-}
-
-function addFiles(files) {
-  if (!files.length) return;
-  const name = files.length === 1 ? files[0][1].name : counted(files.length, "file");
-  const { collection } = state.scope;
-  showView("library");
-  return sendFiles(name, files, (id) => start("files", { name, upload: id, collection }));
-}
-
-async function start(kind, body) {
-  watch(await send("POST", `jobs/${kind}`, body), kind !== "upgrade");
-  poll();
-}
-
-function dismiss(id) {
-  watched.get(id)?.card.remove();
-  watched.delete(id);
-  return send("DELETE", `jobs/${id}`);
-}
-
-/** With `wanted`, the chat turns to what the job adds, unless the visitor has gone on to something else. */
-function watch({ id, name }, wanted) {
-  if (!watched.has(id)) watched.set(id, { card: card(name, () => dismiss(id).then(loadLibrary)), added: 0 });
-  if (wanted) watched.get(id).untouched = state.actions;
-}
-
-async function poll() {
-  if (polling) return;
-  polling = true;
-  try {
-    while ([...watched.values()].some(({ done }) => !done)) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      const known = [...watched.keys()];
-      const jobs = new Map((await get("jobs")).map((job) => [job.id, job]));
-      for (const id of known) await (jobs.has(id) ? update(jobs.get(id)) : dismiss(id));
-    }
+    if (cancel.signal.aborted) return false;
+    const again = () => (shown.remove(), sendFiles(name, files, use));
+    const mayWork = !(error instanceof Refusal && error.status === 400);
+    shown.end("", problem(error.message), mayWork && h("button.link", { type: "button", onclick: again }, "Try again"));
+    showView("library");
+    return false;
   } finally {
-    polling = false;
+    uploading.delete(noted);
+    if (!leaving) noteUploads();
   }
 }
 
-async function update(job) {
-  const seen = watched.get(job.id);
-  if (!seen || seen.done) return;
-  seen.card.progress(job.stage, job.share);
-  if (job.added.length > seen.added || job.done) await loadLibrary();
-  const added = job.added.filter((id) => state.recordings.has(id));
-  const isNews = job.added.length > seen.added && (!seen.added || job.done);
-  if (added.length && (isNews || (job.done && added.length > 1)) && seen.untouched === state.actions) turnTo(added, seen);
-  else if (job.done) emit("rewritten");
-  seen.added = job.added.length;
-  if (job.done) finish(job, seen);
+let leaving = false;
+
+function guardUploads() {
+  addEventListener("beforeunload", (event) => void (uploading.size && event.preventDefault()));
+  addEventListener("pagehide", () => (leaving = true));
+  for (const name of JSON.parse(sessionStorage.getItem(UNFINISHED)) ?? []) {
+    const shown = card(name, () => shown.remove());
+    shown.end("", problem("The page was left during this upload, so it wasn't added. Add it again."));
+  }
+  noteUploads();
 }
 
-function turnTo(ids, seen) {
-  choose(ids[0]);
-  if (ids.length > 1) setScope(ids.length === state.recordings.size ? {} : scopeOf(ids));
-  seen.untouched = state.actions;
-  showView("chat");
+function options() {
+  const fields = [...$("add-options").querySelectorAll("input")].map(({ name, value }) => [name, value.trim() || null]);
+  return { ...Object.fromEntries(fields), collection: state.scope.collection };
 }
 
-function finish(job, seen) {
-  seen.done = true;
-  if (job.known) toast(job.added.length > 1 ? `${job.known} of these were in the library already.` : "It was in the library already.");
-  if (!job.errors.length && !job.estimate) return dismiss(job.id);
-  const improve = () => dismiss(job.id).then(() => start("upgrade", { name: job.name, recordings: job.added }));
-  seen.card.end(
-    job.added.length ? `${counted(job.added.length, "recording")} added` : "",
-    ...job.errors.map(problem),
-    job.estimate && h("p", null, `The model can write their summaries and names in ${cost(job.estimate)}. `, action(null, "Go ahead", improve)),
-  );
-  if (job.errors.length) showView("library");
+/** Takes pairs of a name and a file. Resolves to whether the server has them. */
+export async function addFiles(files) {
+  if (!files.length) return false;
+  const [name, chosen] = [files.length === 1 ? files[0][1].name : counted(files.length, "file"), options()];
+  showView("library");
+  return sendFiles(name, files, (id) => startJob("files", { name, upload: id, options: chosen }));
 }
 
 async function filesUnder(entry) {
@@ -146,7 +88,9 @@ function acceptDrops() {
       const entry = item.webkitGetAsEntry();
       return entry?.isDirectory ? filesUnder(entry) : named([item.getAsFile()]);
     });
-    await addFiles((await Promise.all(dropped)).flat());
+    const files = (await Promise.all(dropped)).flat();
+    if (!files.length) toast("There are no files in that.");
+    await addFiles(files);
   });
 }
 
@@ -156,22 +100,59 @@ function onChosen(input, use) {
   input.onchange = () => {
     const files = named(input.files);
     input.value = "";
-    return use(files);
+    return files.length && use(files);
   };
 }
 
-export async function setUpAdding() {
-  const paste = ({ text, title }) => start("text", { text, title: title || null, collection: state.scope.collection });
-  const ways = { files: () => $("files").click(), text: () => openDialog("paste", {}, paste), sample: () => start("sample") };
+/** Media of another length than the transcript's is attached only once the visitor has seen the warning. */
+function attach(files) {
+  const path = `recordings/${state.open}/media`;
+  return sendFiles(files[0][0], files, async (id) => {
+    const put = async (anyway) => (await send("PUT", path, { upload: id, anyway })).warning;
+    const warning = await put(false);
+    if (!warning) return loadLibrary();
+    confirmFirst("Is this the right file?", warning, "Use it anyway", () => put(true).then(loadLibrary));
+    $("confirm").addEventListener("close", () => retrying(() => send("DELETE", `uploads/${id}`)), { once: true });
+  });
+}
+
+function detach() {
+  const { id, title } = state.recordings.get(state.open);
+  $("details").close();
+  const text = `“${title}” keeps its transcript. An uploaded file is erased, and one that was added by its path stays where it is.`;
+  confirmFirst("Detach the audio or video?", text, "Detach", () => send("DELETE", `recordings/${id}/media`).then(loadLibrary));
+}
+
+function offerMedia() {
+  const choose = () => ($("details").close(), $("media-file").click());
+  const button = (label, onclick) => h("button.link", { type: "button", onclick }, label);
+  const row = h("p.media-actions", null, button("Replace audio or video", choose), button("Detach it", detach));
+  $("details").querySelector("footer").before(row);
+  const show = () => void (row.hidden = !state.recordings.get(state.open)?.media);
+  for (const name of ["library", "talk"]) on(name, show);
+  $("attach").onclick = choose;
+  onChosen($("media-file"), attach);
+}
+
+function offerOptions() {
+  const field = (label, name, more) => h("label", null, label, h("input", { name, autocomplete: "off", placeholder: "Detect", ...more }));
+  const fields = [
+    field("Spoken language, such as fr", "language"),
+    field("Number of speakers", "speakers", { type: "number", min: 1 }),
+    field("Text encoding, such as windows-1250", "encoding"),
+  ];
+  const summary = h("summary", null, "Options for adding");
+  const oninput = () => (summary.textContent = `Options for adding${fields.some(({ control }) => control.value) ? " (set)" : ""}`);
+  $("jobs").before(h("details", { id: "add-options", oninput }, summary, fields));
+}
+
+export function setUpAdding() {
+  const paste = ({ text, title }) => startJob("text", { text, options: { title: title || null, collection: state.scope.collection } });
+  const ways = { files: () => $("files").click(), text: () => openDialog("paste", {}, paste), sample: () => startJob("sample") };
   for (const button of document.querySelectorAll("[data-add]")) button.onclick = ways[button.dataset.add];
   onChosen($("files"), addFiles);
-  $("attach").onclick = () => $("media-file").click();
-  onChosen($("media-file"), (files) => {
-    const path = `recordings/${state.open}/media`;
-    return sendFiles(files[0][0], files, (id) => send("PUT", path, { upload: id }).then(loadLibrary));
-  });
+  offerOptions();
+  offerMedia();
   acceptDrops();
-  on("upgrade", (body) => start("upgrade", body));
-  for (const job of await get("jobs")) watch(job, false);
-  await poll();
+  guardUploads();
 }
