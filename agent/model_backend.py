@@ -1,5 +1,6 @@
 """Answering with a chat model: it picks the tools, writes the answer, and in a separate prompt picks the quotes."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -28,6 +29,8 @@ _MOST_REPLY_TOKENS = 4000
 class ModelBackend(ExtractiveBackend):
     """One of these lasts for one question."""
 
+    _most_room = math.inf
+
     def __init__(self, workspace: Workspace, model: ChatModel, history: Sequence[Turn]) -> None:
         super().__init__(workspace)
         self._model, self._history = model, history
@@ -55,7 +58,7 @@ class ModelBackend(ExtractiveBackend):
         quoting = budget.room(start + render("quote", question="", sentences=""), 2 * quoting_tokens(self._model) + 100)
         if answering < self._reply_tokens // 2:
             raise ModelError("The question is too long for the model. Shorten it, or give the model a larger context.")
-        return min(answering, quoting)
+        return int(min(answering, quoting, self._most_room))
 
     @cached_property
     def _whole(self) -> NumberedTranscript | None:
@@ -107,6 +110,8 @@ class ModelBackend(ExtractiveBackend):
 
 class BuiltinBackend(ModelBackend):
     """The small model that runs on this machine. The router and the reader do better than it, except at writing."""
+
+    _most_room = 1200  # It reads about 30 tokens a second on two cores.
 
     def plan(self, messages: Sequence[AnyMessage]) -> AIMessage:
         return ExtractiveBackend.plan(self, messages)

@@ -97,7 +97,7 @@ def _run(workspace: Workspace, history: Sequence[Turn], stop: threading.Event) -
     # One tool at a time: each uses every core, and their steps are shown in order.
     config = RunnableConfig(configurable={"workspace": backend.workspace}, max_concurrency=1)
     # LANGSMITH_TRACING in the environment is not consent to send text there.
-    with tracing_context(enabled=False):
+    with tracing_context(enabled=False), workspace.writing.answering():
         start = State(messages=[HumanMessage(workspace.question)])
         return backend, cast(State, graph().invoke(start, config, context=Context(backend)))
 

@@ -18,6 +18,7 @@ from talktree.tools.chapters import chapters
 from talktree.tools.edits import propose_edit
 from talktree.tools.evidence import Evidence, Note
 from talktree.tools.follow_up import follow_up
+from talktree.tools.minutes import minutes
 from talktree.tools.narrowing import Narrowing, name_as_topic
 from talktree.tools.outcomes import outcomes
 from talktree.tools.read import read
@@ -123,6 +124,7 @@ TOOLS = {
         Tool("chapters", chapters, "Dividing into chapters"),
         Tool("summary", summary, "Summarising"),
         Tool("speakers", speakers, "Naming the speakers"),
+        Tool("minutes", minutes, "Writing the minutes"),
         Tool("outcomes", outcomes, "Collecting"),
         Tool("sweep", sweep, "Searching every recording"),
         Tool("list", list_recordings, "Listing the recordings"),

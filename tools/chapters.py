@@ -25,7 +25,7 @@ def chapters(
 ) -> Evidence:
     """A recording's chapters with summaries: `count` of them, or a `depth` (1 is coarse), or one chapter's parts."""
     workspace = workspace.single()
-    loaded = workspace.writing.upgrade(workspace.load().id)
+    loaded = workspace.writing.upgrade_unless_busy(workspace.load().id)
     if chapter:
         known = {id: number for number, id in shown_chapters(workspace).items()}
         id = chapter_id(workspace, chapter)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from talktree.errors import InputError
 from talktree.library.loaded import LoadedRecording
+from talktree.library.writing import Writer
 from talktree.retrieval.quotable import MOST_WORDS
-from talktree.summaries.extractive import ExtractiveWriter
 from talktree.tools.evidence import Evidence, Note
 from talktree.tools.phrasing import covered, pointed, said, stretch
 from talktree.tools.workspace import Workspace
@@ -29,7 +29,7 @@ def read(workspace: Workspace, just_played: bool = False) -> Evidence:
     if loaded.timeline.size(span) <= _SHOWN_WHOLE:
         notes = [said(workspace.library, Place(loaded.id, turn), "- ") for turn in turns(loaded, span)]
     else:
-        [points] = ExtractiveWriter().summaries(loaded.timeline, loaded.digest, [span])
+        [points] = Writer(workspace.library).summaries(loaded, [span])
         notes = [pointed(loaded, *point) for point in points]
     opening = Note(f"In {stretch(loaded, span)}:")
     return Evidence([opening, *notes], covered(workspace), passages=[Place(loaded.id, span)], recording=loaded.id)

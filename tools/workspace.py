@@ -10,7 +10,7 @@ from talktree.library.loaded import LoadedRecording
 from talktree.library.scoping import Filters, narrow, only
 from talktree.library.search import Focus, Scope
 from talktree.library.store import RecordingRow
-from talktree.library.writing import Writing
+from talktree.library.writing import Writer
 from talktree.results import Event
 from talktree.tools.evidence import Memory
 from talktree.transcript.timeline import Span
@@ -24,7 +24,7 @@ class WhichRecordingError(NotFoundError):
 
 @dataclass(frozen=True)
 class Workspace:
-    writing: Writing
+    writing: Writer
     scope: Scope
     memory: Memory = field(default_factory=Memory)
     playhead: tuple[str | None, float] | None = None

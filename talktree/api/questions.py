@@ -11,7 +11,7 @@ from talktree.library.conversations import Asked, Conversations
 from talktree.library.fields import question_text
 from talktree.library.scoping import Filters, scope_of
 from talktree.library.search import search
-from talktree.library.writing import Writing
+from talktree.library.writing import Writer
 from talktree.results import Answer, Conversation, EditAction, Event, Passage, Proposal, Suggestion, ToolResult, Turn
 from talktree.tools.workspace import Workspace
 
@@ -84,7 +84,7 @@ class QuestionsApi(Base):
         """Load what the first question would wait for, by asking one of the latest recording with no chat model."""
         runner = self._runner("What was the price?", self._library.ids()[-1:], None, {})
         self._library.index.open()
-        replace(runner, workspace=replace(runner.workspace, writing=Writing(self._library))).answer()
+        replace(runner, workspace=replace(runner.workspace, writing=Writer(self._library))).answer()
 
     def apply(self, proposal: Proposal) -> None:
         """Make an edit that an answer has proposed."""

@@ -11,7 +11,7 @@ from talktree.agent.router.dates import dates_in
 from talktree.api import Talktree
 from talktree.library.library import Library
 from talktree.library.search import Scope
-from talktree.library.writing import Writing
+from talktree.library.writing import Writer
 from talktree.results import Step
 from talktree.tools.evidence import Memory
 from talktree.tools.workspace import Workspace
@@ -33,7 +33,7 @@ def shared(tmp_path_factory):
 @pytest.fixture(scope="module")
 def workspace(shared):
     library = Library(shared.settings)
-    yield Workspace(Writing(library), Scope(None), Memory())
+    yield Workspace(Writer(library), Scope(None), Memory())
     library.close()
 
 
