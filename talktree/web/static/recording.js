@@ -20,7 +20,7 @@ export function openRecording(id) {
   describe();
   $("recording").dataset.state = id ? "loading" : "closed";
   // The pane is hidden now, but a removed recording's words should not stay in the page at all.
-  if (!id) for (const part of ["title", "facts", "caption", "now-playing-text", "lines", "chapter-list", "speaker-list"]) $(part).replaceChildren();
+  if (!id) for (const part of ["title", "facts", "levels", "lanes", "caption", "now-playing-text", "lines", "chapter-list", "speaker-list"]) $(part).replaceChildren();
   return (opening = reload());
 }
 
