@@ -70,10 +70,9 @@ class Runner:
             )
         return answer
 
-    def events(self) -> Generator[Event, None, None]:
+    def events(self, stop: threading.Event) -> Generator[Event, None, None]:
         """The graph runs in a thread of its own, so that closing this doesn't wait for a slow model."""
         waiting: queue.SimpleQueue[Event | BaseException] = queue.SimpleQueue()
-        stop = threading.Event()
 
         def run() -> None:
             try:
@@ -84,6 +83,8 @@ class Runner:
         threading.Thread(target=run, daemon=True).start()
         try:
             while not isinstance(event := waiting.get(), Answer):
+                if stop.is_set():
+                    return
                 if isinstance(event, BaseException):
                     raise event
                 yield event

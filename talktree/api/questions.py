@@ -1,5 +1,6 @@
 """Searching, asking, and conversations."""
 
+import threading
 from collections.abc import Generator, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack, cast, get_args
@@ -59,10 +60,12 @@ class QuestionsApi(Base):
         question: str,
         recordings: Recordings = None,
         conversation: str | None = None,
+        *,
+        stop: threading.Event | None = None,
         **options: Unpack[AskOptions],
     ) -> Generator[Event, None, None]:
-        """As `ask`, in events, of which the last is the `Answer`. Closing it stops the answer."""
-        return self._runner(question, recordings, conversation, options).events()
+        """As `ask`, in events, of which the last is the `Answer`. Closing it, or setting `stop`, stops the answer."""
+        return self._runner(question, recordings, conversation, options).events(stop or threading.Event())
 
     def _runner(self, question: str, recordings: Recordings, conversation: str | None, options: AskOptions) -> "Runner":
         from talktree.agent.runner import Runner
