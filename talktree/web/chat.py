@@ -67,6 +67,7 @@ class _Reply:
         self.draft = Draft(question)
         self.earlier = earlier
         """How many turns came before it."""
+        self.stop = threading.Event()
         self.ended: Future[None] = Future()
         self._shows_progress = False
         """Whether the last step only tells of a wait, so that the next one takes its place."""
@@ -118,6 +119,7 @@ class Chat:
     def stop(self, visitor: str, conversation: str) -> None:
         if reply := self._replies.pop((visitor, conversation), None):
             reply.draft.stopped = True
+            reply.stop.set()
 
     async def _follow(self, view: View, visitor: str) -> AsyncIterator[Frame]:
         key = visitor, view.conversation
@@ -152,7 +154,7 @@ class Chat:
         def events() -> Generator[Event, None, None]:
             if set(view.recordings or ()) - self._app.revisions().keys():
                 raise NotFoundError(REMOVED)
-            yield from self._app.stream(**view.model_dump(exclude={"earlier"}), visitor=visitor)
+            yield from self._app.stream(**view.model_dump(exclude={"earlier"}), visitor=visitor, stop=reply.stop)
 
         def write() -> None:
             reply.write(events())

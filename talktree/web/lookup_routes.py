@@ -1,5 +1,8 @@
 """What the page looks up to search the library, to follow a link to a chapter, and to warn before a removal."""
 
+import os
+import zlib
+
 from fastapi import APIRouter, Response
 
 from talktree.results import Chapter
@@ -11,12 +14,16 @@ router = APIRouter(prefix="/page")
 
 @router.get("/details")
 def details(app: App) -> Response:
-    """For each recording: its revision, which every edit raises, and the names of its speakers."""
+    """For each recording: its revision, its speakers' names, and a number that changes when its media is replaced."""
     revisions, speakers = app.revisions(), app.speaker_names()
     return as_json(
         {
-            id: {"revision": revision, "speakers": sorted(filter(is_name, set(speakers.get(id, ()))))}
-            for id, revision in revisions.items()
+            recording.id: {
+                "revision": revisions.get(recording.id),
+                "speakers": sorted(filter(is_name, set(speakers.get(recording.id, ())))),
+                "media_version": zlib.crc32(os.fsencode(recording.media or "")),
+            }
+            for recording in app.recordings()
         }
     )
 

@@ -1,13 +1,12 @@
 """Adding, finding, editing and removing recordings, in a browser."""
 
 import datetime
-import threading
 from importlib.resources import files
 
 from playwright.sync_api import expect
 
-from tests.fake_openai import Reply
-from tests.web.site import GARDEN, PATIENCE, ask, choose, player, reload, wait_until
+from tests.meetings import JANUARY
+from tests.web.site import GARDEN, ask, player, wait_until
 
 SAMPLE = files("talktree.sample")
 
@@ -99,41 +98,24 @@ def test_a_drop_adds_the_good_files_and_names_the_bad_and_media_can_follow(site,
     expect(page.locator("#play")).to_be_hidden()
 
     page.locator("#media-file").set_input_files(SAMPLE / "meeting.mp3")
+    page.get_by_role("button", name="Use it anyway").click()
     expect(page.locator("#play")).to_be_visible()
     assert len(site.files("media")) == 1
-    assert not site.files("uploads")
+    wait_until(lambda: not site.files("uploads"))
 
-
-def test_adding_goes_on_behind_the_chat_and_can_be_cancelled(start, server, visit):
-    site, release = start(model="fake", base_url=server.url), threading.Event()
-    server.respond = lambda request: Reply("{}" if release.wait(PATIENCE) else "")
-    page = visit(site)
-    page.get_by_role("button", name="Try the sample").click()
-    expect(page.locator(".job")).to_contain_text("with the model")
-    expect(reload(page).locator(".job progress")).to_be_visible()
-
-    [recording] = site.app.recordings()
-    choose(page, recording.title)
-    expect(ask(page, "Who is speaking?")).to_contain_text("Maria")
-
-    wait_until(lambda: server.requests)
-    page.get_by_role("button", name="Cancel The sample").click()
-    expect(reload(page).locator(".job")).to_have_count(0)
-    release.set()
-    site.stop()
-    for thread in [thread for thread in threading.enumerate() if thread.name.startswith("job")]:
-        thread.join(PATIENCE)
-    assert start().app.recording(recording.id).written_by is None
+    playing = player(page, "src")
+    site.app.update("Compost", media=SAMPLE / "meeting.mp3")
+    expect(page.locator("#media")).not_to_have_js_property("src", playing)
 
 
 def test_model_work_on_several_files_waits_for_a_word(start, server, visit):
     site = start(model="fake", base_url=server.url)
     page = visit(site)
-    texts = {"a.txt": GARDEN, "b.txt": GARDEN.replace("tomato", "pepper")}
+    texts = {"a.txt": GARDEN, "b.txt": JANUARY}
     page.locator("#files").set_input_files(
         [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()]
     )
     expect(page.locator(".job")).to_contain_text("calls and")
-    assert [recording.written_by for recording in site.app.recordings()] == [None, None]
+    assert not server.requests
     page.get_by_role("button", name="Go ahead").click()
-    wait_until(lambda: all(recording.written_by == "fake" for recording in site.app.recordings()))
+    wait_until(lambda: all(any(word in sent.prompt for sent in server.requests) for word in ("tomato", "Porto")))

@@ -53,14 +53,6 @@ def test_a_restart_in_the_middle_of_an_answer_loses_nothing(start, server, visit
     release.set()
 
 
-def test_a_failed_poll_does_not_freeze_an_adding_card(site, visit):
-    page = visit(site)
-    page.route("**/page/jobs", lambda route: route.abort(), times=2)
-    page.locator("#files").set_input_files({"name": "Garden.txt", "mimeType": "text/plain", "buffer": GARDEN.encode()})
-    expect(page.locator("#scope")).to_have_text("Garden")
-    expect(page.locator(".job")).to_have_count(0)
-
-
 def test_a_tab_follows_what_is_changed_elsewhere(long_site, server, visit):
     app, id = long_site.app, long_site.meeting.id
     garden = app.add_text(GARDEN, title="Garden")

@@ -114,6 +114,7 @@ function collect(ids) {
 function editDetails(id) {
   const { title, date, collection, url } = state.recordings.get(id);
   const before = { title, date, collection, url };
+  $("details").toggleAttribute("data-is-open", id === state.open);
   openDialog("details", before, async (after) => {
     const changed = Object.entries(after).filter(([name, value]) => value !== (before[name] ?? ""));
     await send("PATCH", `recordings/${id}`, Object.fromEntries(changed));

@@ -34,7 +34,7 @@ function confirmSignOut(event) {
   const text = "This browser's chats can't be opened again afterwards, so copy any that you want to keep. The recordings stay.";
   confirmFirst("Sign out?", text, "Sign out", () => {
     localStorage.removeItem("talktree");
-    sessionStorage.removeItem("talktree-unanswered");
+    sessionStorage.clear();
     event.target.submit();
   });
 }

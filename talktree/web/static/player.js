@@ -13,7 +13,7 @@ let [stopAt, stopTimer] = [null, null];
 const canPlay = () => media.hasAttribute("src") && !media.error;
 
 export function loadMedia(recording) {
-  const source = recording?.media ?? null;
+  const source = recording?.media ? `${recording.media}?version=${recording.media_version}` : null;
   if (source && source === loaded && !media.error) return;
   const time = source === loaded ? media.currentTime : 0; // After a lost connection, it is tried again from there.
   loaded = source;
@@ -38,7 +38,7 @@ function onError() {
   if (media.error.code === MediaError.MEDIA_ERR_NETWORK) return setKind("none", "Its audio or video stopped arriving.");
   if (media.getAttribute("src") !== loaded) return setKind("none", "Its audio or video is missing, or this browser can't play it.");
   const time = media.currentTime;
-  media.src = `${loaded}${loaded.includes("?") ? "&" : "?"}sound=true`;
+  media.src = `${loaded}&sound=true`;
   media.currentTime = time;
 }
 

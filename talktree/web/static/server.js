@@ -38,7 +38,7 @@ function address(path, query = {}) {
 
 function refusal(status, text) {
   if (status === 401) {
-    sessionStorage.removeItem("talktree-unanswered"); // Someone else may sign in next.
+    sessionStorage.clear(); // Someone else may sign in next.
     location.reload(); // The server then shows the sign-in form, which leads back to this address.
   }
   const reason = text.startsWith("{") ? JSON.parse(text).detail : `The server failed with error ${status}.`;
