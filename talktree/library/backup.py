@@ -86,9 +86,11 @@ def restore(home: Path, file: Path, *, replace: bool) -> Backup:
                             f"The library in {home} has recordings. To put the backup in their place, give --replace."
                         )
                     summary = _summary(file, Store(restored), set(names))
-                    _move_media(scratch, names, Store(restored), media)
+                    placed = _move_media(scratch, names, Store(restored), media)
                     _take_over(restored, live, there)
                     restored.copy_to(home / FILE_NAME)
+                    for copy in {copy for id in there for copy in media.copies(id)} - placed:
+                        copy.unlink()
     return summary
 
 
@@ -127,12 +129,13 @@ def _opened(home: Path) -> Database:
     return database
 
 
-def _move_media(scratch: Path, names: list[str], restored: Store, media: Media) -> None:
-    """A file of the same name and other content is left alone: the old library may still need it."""
-    media.folder.mkdir(exist_ok=True)
+def _move_media(scratch: Path, names: list[str], restored: Store, media: Media) -> set[Path]:
+    """A file of the same name and other content is left alone, in case the restore fails. Returns what is needed."""
+    placed = set()
     for name in names:
         source, target = scratch / name, media.folder / Path(name).name
         if target.exists() and filecmp.cmp(source, target, shallow=False):
+            placed.add(target)
             continue
         id, number = target.name.partition(".")[0], 1
         while target.exists() or (number > 1 and f"{FOLDER}/{target.name}" in names):
@@ -140,6 +143,9 @@ def _move_media(scratch: Path, names: list[str], restored: Store, media: Media) 
         with writing_whole(target) as partial:
             shutil.move(source, partial)
         restored.database.run("UPDATE recordings SET media = ? WHERE media = ?", f"{FOLDER}/{target.name}", name)
+        placed.add(target)
+    played = {Path(entry.media) for entry in restored.entries().values() if entry.media}
+    return placed | played
 
 
 def _take_over(restored: Database, live: Database, there: list[str]) -> None:

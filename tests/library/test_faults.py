@@ -183,3 +183,20 @@ def test_the_index_can_move_to_a_chroma_server(chroma_server, tmp_path):
         chroma_server.wait()
         with pytest.raises(StorageError, match="Can't reach Chroma"):
             other.add_text(JANUARY)
+
+
+def test_one_garbled_block_of_a_large_index_is_noticed_before_chroma_reads_it():
+    lines = [line.partition("] ")[2] for line in long_meeting(100).splitlines()]
+    with Talktree() as app:
+        app.add_text("\n".join(lines * 10))  # Chroma writes its vector files only from 1,000 rows on.
+        app.add_text(GARDEN)
+    [vectors] = app.settings.home.glob("index/*/data_level0.bin")
+    before = vectors.stat()
+    with Talktree() as app:
+        assert_whole(app)
+    assert vectors.stat().st_mtime_ns == before.st_mtime_ns, "A sound index was rebuilt."
+    with vectors.open("r+b") as file:
+        file.write(b"\xff\xff\xff\x7f" * 1024)
+    os.utime(vectors, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "Copper" in child("ask", app.settings.home, "What keeps slugs away?")
+    assert not vectors.exists()
