@@ -8,7 +8,7 @@ from pydantic import SecretStr
 
 from talktree.api.base import Base
 from talktree.errors import InputError
-from talktree.library.writing import ModelWriting, Writing
+from talktree.library.writing import writer_for
 from talktree.results.model import ModelStatus
 from talktree.settings import OPENAI_URL, SavedModel, Settings, destinations, same_server, without_password
 
@@ -121,8 +121,8 @@ class ModelApi(Base):
     def _use(self, settings: Settings, model: "ChatModel | None") -> None:
         if self.chat_model:
             self.chat_model.close()
-        self.settings = settings
-        self._writing = ModelWriting(self._library, model) if model else Writing(self._library)
+        self._writing.close()
+        self.settings, self._writing = settings, writer_for(self._library, model)
 
 
 def _saved(settings: Settings, keep_key: bool) -> SavedModel:

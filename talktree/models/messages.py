@@ -113,7 +113,10 @@ def with_written_calls(pieces: Iterable[str | Restart], tools: Tools) -> Iterato
             yield held[:start]
             held = held[start:]
     if held:
-        yield from _written_calls(held, {tool["function"]["name"] for tool in tools}) or [held]
+        calls = _written_calls(held, {tool["function"]["name"] for tool in tools})
+        yield from calls
+        if not calls:
+            yield held
 
 
 def _written_calls(text: str, names: set[str]) -> list[ToolCall]:

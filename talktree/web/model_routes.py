@@ -46,6 +46,7 @@ class Download:
     def run(self, app: Talktree) -> None:
         try:
             app.connect(BUILTIN, remember=True, stop=self.stop, waiting=lambda text: setattr(self, "stage", text))
+            app.upgrade_later([recording.id for recording in reversed(app.recordings())])
         except TalktreeError as error:
             self.problem = None if self.stop.is_set() else str(error)
         finally:
@@ -101,6 +102,7 @@ async def connect(request: Request, app: App, download: Downloading, form: Model
         url, key = form.address_and_key()
         cancel_download(app, download)
         app.connect(form.model, url, key, form.context_tokens, remember=True, keep_key=form.keep_key, stop=stop)
+        app.resume_upgrades()
         return status(app, download)
 
     return await _while_connected(request, work)

@@ -1,7 +1,7 @@
 // Which chat model is in use, where text is sent, and the dialog that changes both.
 
 import { toast } from "./dialogs.js";
-import { $, fill, h, latest } from "./dom.js";
+import { $, fill, h, latest, refill } from "./dom.js";
 import { get, Refusal, retrying, send } from "./server.js";
 import { on, state } from "./state.js";
 
@@ -111,12 +111,11 @@ function showList() {
     showList();
     $("model-connect").focus();
   };
-  fill($("model-list"), shown.map((name) => h("button", { type: "button", "aria-pressed": String(name === typed), onclick: pick(name) }, name)));
+  refill($("model-list"), shown.map((name) => h("button", { type: "button", "data-key": name, "aria-pressed": String(name === typed), onclick: pick(name) }, name)));
 }
 
 async function listModels() {
   listing?.abort();
-  showList();
   const note = (text, ...more) => fill($("model-list-note"), text, more);
   const again = () => h("button.link", { type: "button", onclick: listModels }, "Look again");
   if (provider() === BUILTIN || !parsed(fields().base_url.value)) return note("");
@@ -154,6 +153,7 @@ function chooseProvider() {
   $("model-server").hidden = $("model-server").disabled = chosen === BUILTIN;
   setProblem(chosen === BUILTIN ? status.problem : "");
   listed = [];
+  showList();
   showDestination();
   showProgress();
   listModels();
