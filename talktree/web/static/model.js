@@ -19,7 +19,7 @@ const fields = () => $("connect").form.elements;
 const provider = () => status.providers.find(({ id }) => id === fields().provider.value) ?? BUILTIN;
 const serverForm = () => ({ base_url: fields().base_url.value, api_key: fields().api_key.value || null });
 const keyInUse = () => status.form.has_key && fields().base_url.value === status.form.base_url;
-const modelName = () => (status.builtin ? status.offer.name : status.model);
+const modelName = () => (status.builtin ? status.offer.name : status.model?.replace(/^.*[\\/](.*)\.gguf$/, "$1"));
 const setProblem = (text) => ($("model").querySelector(".problem").textContent = text ?? "");
 const parsed = (url) => (URL.canParse(url) ? new URL(url) : null);
 
