@@ -10,7 +10,7 @@ from functools import cache, cached_property
 import tiktoken
 
 from talktree.errors import ModelError
-from talktree.models.context import DEFAULT_CONTEXT as DEFAULT_CONTEXT
+from talktree.models.context import DEFAULT_CONTEXT
 from talktree.models.hub import cached_file, model_file
 
 _MOST_PROMPT_TOKENS = 100_000

@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Generator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -51,6 +51,7 @@ class Connection:
         # OpenAI's reasoning models reject `max_tokens`, and Ollama ignores `max_completion_tokens`.
         self._dialect = Dialect("max_completion_tokens" if official else "max_tokens")
         self._reasoning_tokens = _REASONING_TOKENS
+        self._was_away = self._has_replied = False
 
     @property
     def subject(self) -> str:
@@ -61,8 +62,8 @@ class Connection:
         self.closed.set()
 
     def budget(self, watch: Watch) -> Budget:
-        """The first use asks the server for its context. If it can't be reached, the next use asks again."""
-        if not self.context:
+        """The first use asks the server for its context. If it was away then, it is asked again once it replies."""
+        if not self.context or (self._was_away and self._has_replied):
             self._set_context(self._find_context(watch))
         return self._budget
 
@@ -70,14 +71,20 @@ class Connection:
         self._budget.context, self.context = context.tokens, context
         if context.templated:
             self._dialect = replace(self._dialect, dropped=self._dialect.dropped - {"chat_template_kwargs"})
+        if not context.tools:
+            self._dialect = self._dialect.without("tools")
 
     def _find_context(self, watch: Watch) -> Context:
         name, hosted = self.name, self._provider.hosted
-        if found := served_context(self.server, name, watch, hosted=hosted):
-            return found
-        if self._provider.id == "azure":
-            with suppress(RefusalError):
+        self._was_away = False
+        try:
+            if found := served_context(self.server, name, watch, hosted=hosted):
+                return found
+            if self._provider.id == "azure":
                 name = served_name(self.server, name, watch)
+        except ModelError:
+            watch.check()
+            self._was_away = not self._has_replied
         if tokens := known_context(name):
             return Context(tokens, BY_NAME)
         return Context(HOSTED_CONTEXT if hosted else DEFAULT_CONTEXT, ASSUMED)
@@ -133,7 +140,7 @@ class Connection:
                     for piece in pieces:
                         if not started and dialect != first:
                             self._dialect = dialect
-                        started = True
+                        started = self._has_replied = True
                         yield piece
                 return
             except RefusalError as error:
@@ -142,8 +149,6 @@ class Connection:
                 if not isinstance(error, BusyError):
                     dialect = self._after_refusal(error, dialect, body)
                 elif (pause := next(retries, None)) is None:
-                    if not error.status and self.context and self.context.source in (ASSUMED, BY_NAME):
-                        self.context = None  # The server was away when it was asked.
                     raise
                 else:
                     pause = min(error.retry_after or pause, _LONGEST_RETRY_SECONDS)

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from talktree.errors import ModelError
-from talktree.models.server import RefusalError, Server
+from talktree.models.server import BusyError, RefusalError, Server
 from talktree.models.waiting import Watch
 
 DEFAULT_CONTEXT = 4096
@@ -37,6 +35,8 @@ class Context(NamedTuple):
     """Where the figure is from, as words that can follow it."""
     templated: bool = False
     """Whether the server is one that passes `chat_template_kwargs` to the model's template."""
+    tools: bool = True
+    """False if the server says that the model's template has no place for tools, which it would drop silently."""
 
 
 def known_context(model: str) -> int | None:
@@ -53,38 +53,44 @@ def context_in_error(said: str) -> int | None:
 
 
 def served_context(server: Server, model: str, watch: Watch, *, hosted: bool) -> Context | None:
-    """What the server says. A server of one's own is also asked in the ways of llama.cpp, Ollama and LM Studio."""
-    ways: list[Callable[[Server, str, Watch], int | None]] = [_listed]
-    for way in ways if hosted else [*ways, _llama_cpp, _ollama, _lm_studio]:
-        # A server of another kind answers with an error, or with JSON of another shape.
-        with suppress(RefusalError, LookupError, TypeError, AttributeError, ValueError):
-            if tokens := int(way(server, model, watch) or 0):
-                return Context(tokens, "as its server reports", templated=not hosted and way in (_listed, _llama_cpp))
+    """What the server says, or a ModelError if it is away. One's own is also asked as the local servers would be."""
+    ways: list[Callable[[Server, str, Watch], Context | None]] = [_llama_cpp, _ollama, _lm_studio]
+    for way in [_listed] if hosted else [_listed, *ways]:
+        try:
+            if found := way(server, model, watch):
+                return found._replace(templated=False) if hosted else found
+        except BusyError as error:
+            if error.status in (0, 502, 503):
+                raise
+        except (RefusalError, LookupError, TypeError, AttributeError, ValueError):
+            continue  # A server of another kind answers with an error, or with JSON of another shape.
     return None
 
 
-def _listed(server: Server, model: str, watch: Watch) -> int | None:
-    try:
-        entries = [entry for entry in server.models(watch) if entry["id"] == model]
-    except ModelError:
-        watch.check()
-        return None  # A key may be allowed to chat and not to list.
-    return next((entry[name] for entry in entries for name in _LISTED_AS if entry.get(name)), None)
+def _reported(tokens: Any, **more: bool) -> Context | None:
+    return Context(int(tokens), "as its server reports", **more) if tokens and int(tokens) > 0 else None
 
 
-def _llama_cpp(server: Server, model: str, watch: Watch) -> Any:
-    return server.fetch(f"/props?model={quote(model, safe='')}", watch)["default_generation_settings"]["n_ctx"]
+def _listed(server: Server, model: str, watch: Watch) -> Context | None:
+    entry = next((entry for entry in server.models(watch) if entry["id"] == model), {})
+    return _reported(next(filter(None, map(entry.get, _LISTED_AS)), None), templated="max_model_len" in entry)
 
 
-def _ollama(server: Server, model: str, watch: Watch) -> Any:
+def _llama_cpp(server: Server, model: str, watch: Watch) -> Context | None:
+    props = server.fetch(f"/props?model={quote(model, safe='')}", watch)
+    tools = props.get("chat_template_caps", {}).get("supports_tools", True)
+    return _reported(props["default_generation_settings"]["n_ctx"], templated=True, tools=tools)
+
+
+def _ollama(server: Server, model: str, watch: Watch) -> Context | None:
     def loaded() -> Any:
         running = server.fetch("/api/ps", watch)["models"]
         return next((each["context_length"] for each in running if each["name"] in (model, f"{model}:latest")), None)
 
-    return loaded() or _after_loading(server, model, watch, loaded)
+    return _reported(loaded() or _after_loading(server, model, watch, loaded))
 
 
-def _lm_studio(server: Server, model: str, watch: Watch) -> Any:
+def _lm_studio(server: Server, model: str, watch: Watch) -> Context | None:
     def loaded() -> Any:
         sizes = (
             instance["config"]["context_length"]
@@ -94,7 +100,7 @@ def _lm_studio(server: Server, model: str, watch: Watch) -> Any:
         )
         return min(sizes, default=None)
 
-    return loaded() or _after_loading(server, model, watch, loaded)
+    return _reported(loaded() or _after_loading(server, model, watch, loaded))
 
 
 def _after_loading(server: Server, model: str, watch: Watch, loaded: Callable[[], Any]) -> Any:

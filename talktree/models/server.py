@@ -102,7 +102,7 @@ class Server:
         found = self.fetch("models?limit=1000" if self._anthropic else "models", watch or Watch())
         listed = (found["data"] or []) if isinstance(found, dict) and "data" in found else found
         if not isinstance(listed, list):
-            raise ModelError(f"{self.url} sent no list of models. {self.advice('path')}")
+            raise RefusalError(f"{self.url} sent no list of models. {self.advice('path')}")
         return [each for each in listed if isinstance(each, dict) and isinstance(each.get("id"), str)]
 
     @contextmanager
@@ -116,12 +116,12 @@ class Server:
             raise ModelError(f"{self.url} didn't answer in time. {self.advice('time')}") from error
         except (openai.APIConnectionError, httpx2.TransportError) as error:
             raise BusyError(f"Can't reach {self.url}. {self.advice('address')}") from error
-        except (openai.AuthenticationError, openai.PermissionDeniedError):
-            raise ModelError(f"{self.url} refused the key. {self.advice('key')}") from None
+        except (openai.AuthenticationError, openai.PermissionDeniedError) as error:
+            raise RefusalError(f"{self.url} refused the key. {self.advice('key')}", error.status_code) from None
         except openai.APIError as error:
             raise self._refusal(error, model) from error
         except ValueError as error:  # The SDK lets a body that isn't JSON through as this.
-            raise ModelError(f"Can't talk to {self.url} ({type(error).__name__}). {self.advice('path')}") from error
+            raise RefusalError(f"Can't talk to {self.url} ({type(error).__name__}). {self.advice('path')}") from error
 
     def _refusal(self, error: "APIError", model: str | None) -> RefusalError:
         body = error.body[0] if isinstance(error.body, list) and error.body else error.body

@@ -206,3 +206,18 @@ def test_text_without_a_call_comes_through_whole(text, size):
 def test_a_call_in_the_text_is_never_shown(form, size):
     [call] = _in_pieces(form.format('{"name": "search", "arguments": {"query": "budget"}}'), size)
     assert [(call.name, call.arguments)] == CALL
+
+
+def test_a_template_without_tools_gets_them_in_the_prompt(server, chat_model):
+    caps = {"supports_tools": False}
+    server.pages["/props"] = {"default_generation_settings": {"n_ctx": 8192}, "chat_template_caps": caps}
+    list(chat_model.converse("Hello", [SEARCH], 50))
+    assert "tools" not in server.requests[0].json and '"name": "search"' in server.requests[0].prompt
+
+
+def test_a_server_that_was_away_is_asked_for_its_context_again(server, chat_model):
+    server.pages["/v1/models"] = lambda: 1 / 0  # The connection is dropped.
+    assert chat_model.budget.context == 4096
+    server.pages["/v1/models"] = {"data": [{"id": "fake", "max_model_len": 32_000}]}
+    chat_model.write("Hello", 50)
+    assert chat_model.budget.context == 32_000

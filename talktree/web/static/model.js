@@ -20,10 +20,15 @@ const provider = () => status.providers.find(({ id }) => id === fields().provide
 const serverForm = () => ({ base_url: fields().base_url.value, api_key: fields().api_key.value || null });
 const keyInUse = () => status.form.has_key && fields().base_url.value === status.form.base_url;
 const modelName = () => (status.builtin ? status.offer.name : status.model?.replace(/^.*[\\/](.*)\.gguf$/, "$1"));
-const setProblem = (text) => ($("model").querySelector(".problem").textContent = text ?? "");
 const parsed = (url) => (URL.canParse(url) ? new URL(url) : null);
 
 const load = latest(() => retrying(() => get("model")));
+
+function setProblem(text) {
+  const problem = $("model").querySelector(".problem");
+  problem.textContent = text ?? "";
+  if (text) problem.scrollIntoView({ block: "nearest" });
+}
 
 async function refresh() {
   const found = await load();
