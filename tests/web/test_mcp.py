@@ -36,10 +36,10 @@ async def use(client, address):
             assert (await client.call_tool(name, arguments)).is_error
 
 
-def test_stdio(app, sample):
+def test_stdio_with_the_older_handshake(app, sample):
     command = ["-c", "from talktree.cli import main; main()", "mcp", "--port", "7999"]
     child = StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
-    asyncio.run(use(Client(child), "http://127.0.0.1:7999"))
+    asyncio.run(use(Client(child, mode="legacy"), "http://127.0.0.1:7999"))
 
 
 @pytest.fixture
@@ -47,12 +47,11 @@ def sample(app):
     return app.add_sample()
 
 
-@pytest.mark.parametrize("mode", ["auto", "legacy"])
-def test_http_needs_the_password(start, sample, mode):
+def test_http_needs_the_password(start, sample):
     site = start(password="open sesame")
     assert site.client().post("/mcp", json={}).status_code == 401
     http = httpx2.AsyncClient(headers={"Authorization": "Bearer open sesame"}, trust_env=False, timeout=120)
-    asyncio.run(use(Client(streamable_http_client(f"{site.url}/mcp", http_client=http), mode=mode), site.url))
+    asyncio.run(use(Client(streamable_http_client(f"{site.url}/mcp", http_client=http)), site.url))
 
 
 def test_http_refuses_other_hosts_and_sites(site):
