@@ -74,7 +74,7 @@ function paragraph([first, stop]) {
   const { speaker, label, start, action } = talk.lines[first];
   const sentences = talk.lines.slice(first, stop).map(({ text }, n) => [paint(h("span", { "data-line": first + n }, highlighted(text, first + n))), " "]);
   // The keyboard has E for this, so the button is no stop for Tab.
-  const edit = tool("edit", "Edit a line of this turn", () => editLine(first <= state.line && state.line < stop ? state.line : first), { tabindex: -1 });
+  const edit = tool("edit", "Edit a line of this turn", () => editLine(first < state.line && state.line < stop ? state.line : first), { tabindex: -1 });
   return h(
     action ? "div.turn.action" : "div.turn",
     { style: talk.colour(label) },
