@@ -1,4 +1,4 @@
-"""One history for chapters, speakers and text."""
+"""One history for chapters, speakers, text and minutes."""
 
 import random
 from contextlib import suppress
@@ -22,6 +22,7 @@ def shown(app, id):
         "natural": app.chapters(id),
         "chapters": [app.chapters(id, depth) for depth in depths],
         "summary": app.summary(id, depth=1),
+        "minutes": app.minutes(id),
         "exports": [app.export(id, format) for format in ("json", "vtt")],
     }
 
@@ -38,6 +39,8 @@ def edit_at_random(app, id, chance):
         lambda: app.rename_chapter(id, chapter.id, f"Title {chance.random()}", **view),
         lambda: app.move_chapter(id, chapter.id, line=chapter.lines[0] + chance.randint(-5, 5), **view),
         lambda: app.reset_chapters(id),
+        lambda: app.add_item(id, "decisions", f"Keep the {word}", line=line.number),
+        lambda: app.delete_item(id, chance.choice(app.minutes(id).overview).id),
         lambda: app.rename_speaker(id, chance.choice(speakers), chance.choice(["Ada", "Bo"])),
         lambda: app.merge_speakers(id, chance.choice(speakers), chance.choice(speakers)),
         lambda: app.clear_speaker(id, f"Speaker {chance.randint(1, 3)}"),
@@ -71,6 +74,20 @@ def test_undo_and_redo_restore_exactly_what_was_shown(app, sample, seed):
         for state in states[1:]:
             restarted.redo(sample)
             assert shown(restarted, sample) == state
+
+
+def test_minutes_follow_the_text_and_share_its_history(app):
+    id = app.add_text(long_meeting(3, last="We will ask Marya about the crane.")).id
+    item = app.add_item(id, "decisions", "Ask Marya", line=len(app.lines(id)) - 1)
+    app.edit_line(id, 0, "")
+    app.replace_text(id, "Marya", "Maria")
+    [followed] = [each for each in app.minutes(id).decisions if each.id == item.id]
+    assert (followed.text, followed.quote.text) == ("Ask Maria", "We will ask Maria about the crane.")
+    app.undo(id)
+    app.undo(id)
+    assert item in app.minutes(id).decisions
+    app.undo(id)
+    assert item not in app.minutes(id).decisions
 
 
 def test_a_new_edit_ends_redo_and_old_steps_go(app, monkeypatch):

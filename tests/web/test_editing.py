@@ -57,9 +57,11 @@ def test_a_line_is_found_edited_given_away_and_undone_after_a_reload(site, id, p
     page.keyboard.press("Control+Shift+z")
     expect(page.locator("#toast")).to_have_text("Redone: Give a line to Marya Nowak")
 
+    page.locator(".turn").first.get_by_role("button", name="Edit a line of this turn").click()
+    expect(page.get_by_label("Words")).to_have_value(site.app.lines(id)[0].text)
+    page.keyboard.press("Escape")
     find(page, "about the crane")
     page.locator("#lines").press("e")
-    page.get_by_label("Said by").fill("Tom Baker")
     expect(page.get_by_label("Words")).to_have_value("Let’s ask Marya about the crane.")
     page.keyboard.press("Escape")
 
@@ -132,6 +134,7 @@ def test_a_corrected_file_replaces_the_transcript_and_a_second_part_is_joined(si
 
     site.app.add_text(long_meeting(2, seed=1, last="That closes the second part."), title="Town, later")
     expect(page.locator("#shelf")).to_contain_text("Town, later")
+    find(page, "")
     page.get_by_role("button", name="Join with another part").click()
     page.get_by_label("Then remove that part").check()
     page.locator("#join").get_by_role("button", name="Join").click()

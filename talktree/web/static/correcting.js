@@ -53,8 +53,8 @@ function asked() {
 
 function occurrence({ recording, line, start, before, text, after }, replacement) {
   const where = joined(recording !== state.open && state.recordings.get(recording)?.title, start === null ? `Line ${line + 1}` : clock(start));
-  const lead = before.length > CONTEXT_CHARACTERS ? `…${before.slice(-CONTEXT_CHARACTERS)}` : before;
-  const rest = after.length > CONTEXT_CHARACTERS ? `${after.slice(0, CONTEXT_CHARACTERS)}…` : after;
+  const lead = before.length > CONTEXT_CHARACTERS ? `…${before.slice(-CONTEXT_CHARACTERS).replace(/^\S* /, "")}` : before;
+  const rest = after.length > CONTEXT_CHARACTERS ? `${after.slice(0, CONTEXT_CHARACTERS).replace(/ \S*$/, "")}…` : after;
   const change = replacement ? [h("del", null, text), h("ins", null, replacement)] : h("mark", null, text);
   return h("li", null, h("small", null, where), h("span", { dir: "auto" }, lead, change, rest));
 }

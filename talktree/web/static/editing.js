@@ -60,8 +60,8 @@ function openJoining() {
   const first = state.recordings.get(state.open);
   const others = [...state.recordings.values()].filter(({ id }) => id !== first.id);
   if (!others.length) return toast("Add the other part to the library first.");
-  const nearness = ({ date, collection }) => 2 * (date === first.date) + (collection === first.collection);
-  others.reverse().sort((a, b) => nearness(b) - nearness(a));
+  const distance = ({ date }) => Math.abs(new Date(date ?? 0) - new Date(first.date ?? 0));
+  others.sort((a, b) => distance(a) - distance(b));
   fill($("join-second"), others.map((other) => h("option", { value: other.id }, joined(other.title, facts(other)))));
   $("join-first").textContent = first.title;
   openDialog("join", {}, async ({ second, remove }) => {
