@@ -12,16 +12,16 @@ import numpy as np
 from talktree.chapters.treeseg import Cohesion, Floats, Places
 
 GAIN_ODDS = 0.5
-"""The log odds that a unit of gain is worth."""
+"""Log odds for each unit by which a split lowers the clustering loss."""
 LEAST_WORDS = 25
 _CANDIDATES = 160
 _MOST_BOUNDARIES = 32
 _EVENNESS = 0.7
 """A chapter is likelier by its length to this power, which favours even ones."""
 _EXACTNESS = 1.5
-"""What being on a boundary is worth, beside being near one."""
+"""The weight of being exactly on a boundary, relative to being near one."""
 _BOLDNESS = 1.2
-"""Without it, a doubtful boundary hides beside one that is already made."""
+"""Keeps a doubtful boundary from being placed right next to one that is already chosen."""
 _SMALLEST, _LARGEST = 0.1, 3.5
 """The limits on a chapter's length, in mean lengths."""
 _PROBES = 320

@@ -58,7 +58,7 @@ def learned() -> Prior:
 
 
 def usual_count(words: int) -> float:
-    """People give a longer recording longer chapters more than they give it more of them."""
+    """In labelled recordings, the length of chapters grows faster with duration than their number does."""
     return float(words**0.25)
 
 

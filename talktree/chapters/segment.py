@@ -6,7 +6,6 @@ from talktree.chapters.outline import Outline
 from talktree.chapters.prior import Prior, learned
 from talktree.chapters.published import sliding_order, treeseg_order
 from talktree.errors import InputError
-from talktree.models.chat import ChatModel
 from talktree.models.embedder import Embedder
 from talktree.transcript.timeline import Timeline
 
@@ -17,9 +16,8 @@ METHODS: dict[str, tuple[int, int] | None] = {"talktree": None, "treeseg": (4, 5
 def build_outline(
     timeline: Timeline,
     method: str = "talktree",
-    model: ChatModel | None = None,
-    embedder: Embedder | None = None,
     *,
+    embedder: Embedder | None = None,
     window: int | None = None,
     gap: int | None = None,
     prior: Prior | None = None,

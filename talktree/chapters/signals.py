@@ -1,4 +1,4 @@
-"""What speaks for a chapter starting at each sentence. No signal depends on which embedder gave the vectors."""
+"""The features that predict whether a chapter starts at each sentence. No signal depends on which embedder gave the vectors."""
 
 import numpy as np
 
@@ -104,7 +104,7 @@ def _edges(offsets: Places) -> Signals:
 
 
 def _vocabulary(timeline: Timeline) -> Signals:
-    """How thickly terms enter the talk, leave it and pass by, just before each sentence and from it on."""
+    """The rates at which terms first occur, last occur and recur, just before each sentence and from it on."""
     order = np.argsort(timeline.postings.terms, kind="stable")
     terms, sentences = timeline.postings.terms[order], timeline.postings.sentences[order]
     far = (terms[1:] != terms[:-1]) | (np.diff(timeline.offsets[sentences]) > _TERM_MEMORY_WORDS)

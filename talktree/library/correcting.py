@@ -52,7 +52,7 @@ def assign_lines(library: Library, id: str, span: Span, speaker: str) -> None:
         roster, sentences = loaded.entry.roster, loaded.timeline.sentences
         loaded.check(span)
         known = speaker_called(roster, speaker)
-        row = known or new_speaker(len(roster.seats), free_label(speaker, roster.labels))
+        row = known or new_speaker(len(roster.rows), free_label(speaker, roster.labels))
         moving = (line for line in range(*span) if not sentences[line].action and sentences[line].speaker != row.label)
         if not (changed := {line: sentences[line]._replace(speaker=row.label) for line in moving}):
             return None

@@ -80,7 +80,7 @@ def _speakers(mine: Roster, theirs: Roster, lines: int) -> tuple[dict[str, str],
         if not (label := named.get(fold(row.name or ""))):
             label = free_label(row.label, [*mine.labels, *(each.label for each in added)])
             evidence = json.dumps([lines + line for line in json.loads(row.evidence)])
-            number = len(mine.seats) + len(added)
+            number = len(mine.rows) + len(added)
             added.append(row._replace(number=number, label=label, evidence=evidence, merged_into=None))
         labels |= {each.label: label for each in rows}
     return labels, added

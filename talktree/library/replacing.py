@@ -101,9 +101,9 @@ def _match_speakers(
     for said in sentences:
         if said.speaker is not None:
             words[said.speaker] += said.words
-    rows = {row.label: row for row in roster.seats}
+    rows = {row.label: row for row in roster.rows}
     by_name = {roster.shown[row.number]: row.label for row in roster.people} | {label: label for label in rows}
-    given = {row.given for row in roster.seats}
+    given = {row.given for row in roster.rows}
     labels = {new: by_name[new] for new in words if new in by_name and (is_name(new) or new in given)}
     changed = []
     for (new, old), count in shared.most_common():

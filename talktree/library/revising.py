@@ -131,7 +131,7 @@ def _outline(library: Library, loaded: LoadedRecording, alignment: Alignment, is
 
 def _speakers(library: Library, loaded: LoadedRecording, revision: Revision, alignment: Alignment) -> list[SpeakerRow]:
     """Names stay, spelled as they now are. The new words may name a speaker who had none."""
-    rows = {row.number: _carried(row, alignment) for row in loaded.entry.roster.seats}
+    rows = {row.number: _carried(row, alignment) for row in loaded.entry.roster.rows}
     rows |= {row.number: _carried(row, alignment) if row.number in rows else row for row in revision.speakers}
     if unnamed := [row for row in rows.values() if not row.name and row.given is None and row.merged_into is None]:
         from talktree.speakers.naming import name_speakers

@@ -33,26 +33,26 @@ class SpeakerRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Roster:
-    seats: tuple[SpeakerRow, ...]
+    rows: tuple[SpeakerRow, ...]
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(row.label for row in self.seats)
+        return tuple(row.label for row in self.rows)
 
     @cached_property
     def people(self) -> dict[SpeakerRow, list[SpeakerRow]]:
         """Each speaker with all of their labels: their own first, then those merged into it."""
-        people = {row: [row] for row in self.seats if row.merged_into is None}
-        for row in self.seats:
+        people = {row: [row] for row in self.rows if row.merged_into is None}
+        for row in self.rows:
             if row.merged_into is not None:
                 people[self.speaker(row.number)].append(row)
         return people
 
     def speaker(self, number: int) -> SpeakerRow:
         """The speaker that a label belongs to."""
-        row = self.seats[number]
+        row = self.rows[number]
         while row.merged_into is not None:
-            row = self.seats[row.merged_into]
+            row = self.rows[row.merged_into]
         return row
 
     def named_by(self, speaker: SpeakerRow) -> SpeakerRow:
@@ -63,7 +63,7 @@ class Roster:
     def shown(self) -> list[str]:
         """What each label is shown as: the name if known, else a label."""
         shown = {speaker: self.named_by(speaker).name or speaker.label for speaker in self.people}
-        return [shown[self.speaker(row.number)] for row in self.seats]
+        return [shown[self.speaker(row.number)] for row in self.rows]
 
     @cached_property
     def names(self) -> dict[str, str]:

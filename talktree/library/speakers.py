@@ -106,15 +106,15 @@ def merge(library: Library, id: str, speaker: str, into: str) -> None:
 
 def speaker_called(roster: Roster, name: str) -> SpeakerRow | None:
     """The speaker with just this label or name, whatever its case. A part of a name may be another person's."""
-    named = [(row.label, row) for row in roster.seats] + [(roster.shown[row.number], row) for row in roster.people]
+    named = [(row.label, row) for row in roster.rows] + [(roster.shown[row.number], row) for row in roster.people]
     fitting = [row for text, row in named if text == name] or [row for text, row in named if fold(text) == fold(name)]
     return fitting[0] if fitting else None
 
 
 def _find(roster: Roster, asked: str) -> SpeakerRow:
     if asked in roster.labels:
-        return roster.seats[roster.labels.index(asked)]
-    for rows in (list(roster.people), roster.seats):  # A merged speaker is also found by the name they had.
+        return roster.rows[roster.labels.index(asked)]
+    for rows in (list(roster.people), roster.rows):  # A merged speaker is also found by the name they had.
         known = [(name, row) for row in rows for name in (_name(roster, row), row.label) if name]
         fitting = candidates(asked, dict(known))
         if found := list(dict.fromkeys(row for name, row in known if name in fitting)):

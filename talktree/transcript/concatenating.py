@@ -54,12 +54,13 @@ def _copied(parts: Sequence[tuple[Path, float]], target: Path) -> Path:
                 streams = _streams(container)
                 written = written or [output.add_stream_from_template(stream) for stream in streams]
                 for packet in container.demux(streams):
-                    if packet.pts is None or packet.dts is None or packet.time_base is None:
+                    if packet.pts is None or packet.time_base is None:
                         continue
                     number, unit = streams.index(packet.stream), packet.time_base
                     shift = round(start / unit)
-                    # A file's first packets may be decoded before its start, and so before the end of the one before.
-                    packet.dts = max(packet.dts + shift, int(last[number] / unit) + 1 if number in last else packet.dts)
+                    # A file's first packets are decoded before its start, and Matroska doesn't say when.
+                    decoded = shift + (packet.pts - round(1 / unit) if packet.dts is None else packet.dts)
+                    packet.dts = max(decoded, int(last[number] / unit) + 1) if number in last else decoded
                     packet.pts = max(packet.pts + shift, packet.dts)
                     last[number] = packet.dts * unit
                     packet.stream = written[number]

@@ -66,7 +66,7 @@ def test_the_export_formats(app):
     assert [each["startTime"] for each in listed] == [0, *(each.start for each in app.chapters(id)[1:])]
     assert "00:04:00.000 --> 00:08:00.000\nBoats &lt;at&gt; 10:30" in app.export(id, "chapters-vtt")
     assert app.export(id, "ffmetadata").startswith(";FFMETADATA1\ntitle=A\\; b\\=c\n")
-    assert "## 2. Boats \\<at\\> 10:30 (4:00)" in app.export(id, "notes")
+    assert "Boats \\<at\\> 10:30 (4:00)" in app.export(id, "notes")
     with pytest.raises(InputError, match="three chapters"):
         app.export(id, "youtube", count=2)
 

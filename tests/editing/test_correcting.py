@@ -3,6 +3,7 @@
 import json
 import wave
 from dataclasses import replace
+from pathlib import Path
 
 import av
 import numpy as np
@@ -155,13 +156,13 @@ def write_sound(path, seconds, rate):
 
 def write_video(path, seconds, _):
     with av.open(path, "w") as container:
-        stream = container.add_stream("libvpx", rate=2, width=64, height=36)
+        stream = container.add_stream("libx264", rate=2, width=64, height=36)
         for shade in range(2 * seconds):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.full((36, 64, 3), shade, np.uint8))))
         container.mux(stream.encode())
 
 
-@pytest.mark.parametrize(("write", "ending"), [(write_sound, "wav"), (write_video, "webm")])
+@pytest.mark.parametrize(("write", "ending"), [(write_sound, "wav"), (write_video, "mkv")])
 def test_two_parts_are_joined_with_their_edits_and_media(app, tmp_path, write, ending):
     ids = []
     for part, (rate, topic) in enumerate([(8000, "apples"), (16000, "boats")]):
@@ -184,10 +185,10 @@ def test_two_parts_are_joined_with_their_edits_and_media(app, tmp_path, write, e
     assert [(chapter.title, chapter.start) for chapter in app.chapters(joined.id)] == [("apples", 0), ("boats", 10)]
     with av.open(joined.media) as container:
         assert container.duration / 1e6 == pytest.approx(joined.duration, abs=0.2) == pytest.approx(20, abs=0.2)
-        assert bool(container.streams.video) == (ending == "webm")
+        assert ending == "wav" or len(list(container.decode(video=0))) == 40
     app.undo(joined.id)
     assert app.recording(joined.id) == before
-    assert app.playable(joined.id).exists()
+    assert Path(before.media).exists()
     app.redo(joined.id)
     app.remove(ids[1])
     assert "boats" in app.search("boats")[0].text

@@ -82,7 +82,7 @@ def test_minutes_follow_the_text_and_share_its_history(app):
     app.edit_line(id, 0, "")
     app.replace_text(id, "Marya", "Maria")
     [followed] = [each for each in app.minutes(id).decisions if each.id == item.id]
-    assert (followed.text, followed.quote.text) == ("Ask Maria", "We will ask Maria about the crane.")
+    assert (followed.text, followed.quote) == ("Ask Maria", "We will ask Maria about the crane.")
     app.undo(id)
     app.undo(id)
     assert item in app.minutes(id).decisions

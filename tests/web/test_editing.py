@@ -57,8 +57,10 @@ def test_a_line_is_found_edited_given_away_and_undone_after_a_reload(site, id, p
     page.keyboard.press("Control+Shift+z")
     expect(page.locator("#toast")).to_have_text("Redone: Give a line to Marya Nowak")
 
-    page.locator(".turn").first.get_by_role("button", name="Edit a line of this turn").click()
-    expect(page.get_by_label("Words")).to_have_value(site.app.lines(id)[0].text)
+    find(page, "opens in May")
+    turn = page.locator(".turn", has_text="opens in May")
+    turn.get_by_role("button", name="Edit a line of this turn").click()
+    expect(page.get_by_label("Words")).to_have_value("Her café opens in May.")
     page.keyboard.press("Escape")
     find(page, "about the crane")
     page.locator("#lines").press("e")
