@@ -19,8 +19,10 @@ class AudioApi(RecordingsApi):
         """Write a part with its subtitles to a new `.mp4`, `.m4a`, `.mp3` or `.wav` file, or into a folder."""
         from talktree.library import playback
 
-        media = playback.existing(self.recording(id).media)
-        return playback.clip(self._load(id), media, start, end, Path(path).expanduser())
+        recording = self.recording(id)
+        return playback.clip(
+            self._library, recording.id, playback.existing(recording.media), start, end, Path(path).expanduser()
+        )
 
     def playable(self, id: str, *, sound: bool = False) -> Path:
         """The media, or a copy if browsers can't play it. With `sound`, an MP3 in any case."""
@@ -80,9 +82,9 @@ class AudioApi(RecordingsApi):
         watched, stop = WatchedFolder(self._library, Path(folder).expanduser(), settle), stop or Event()
         while not stop.is_set():
             for paths in watched.complete():
-                failed = set()
+                again: set[Path] = set()
                 for added in self.add_all(paths, upgrade=upgrade, **options):
-                    failed |= {Path(added.path)} if added.error else set()
+                    again.update(Path(file.path) for file in added.files if added.retryable)
                     yield added
-                watched.remember(set(paths) - failed)
+                watched.remember(set(paths) - again)
             stop.wait(min(2, settle / 2))

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from talktree.api import AddOptions, Talktree
 from talktree.cli.opening import chosen, opened
-from talktree.cli.printing import say, show
+from talktree.cli.printing import printable, say, show
+from talktree.cli.recordings import report
 from talktree.errors import InputError, ModelError
 
 
@@ -15,12 +16,9 @@ def watch(args: Namespace) -> None:
         results = app.watch(args.folder, settle=args.settle, upgrade=False, **options)
         say(f"Watching {args.folder}. Stop with Ctrl+C.")
         for added in results:
-            if not added.recording:
-                say(f"{added.path}: {added.error or 'skipped'}")
-                continue
-            say(f"{'Already there:' if added.known else 'Added'} {added.recording.id}  {added.recording.title}")
+            print(printable("\n".join(report(added))), flush=True)
             try:
-                if not args.no_upgrade:
+                if added.recording and not args.no_upgrade:
                     app.upgrade(added.recording.id)
             except ModelError as error:  # A chat model that is down must not end the watch.
                 say(f"{error} `talktree upgrade` writes its summaries later.")

@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from talktree.errors import InputError, NotFoundError
 from talktree.library.database import Database
+from talktree.library.folders import file_lock
 from talktree.library.library import Library
 from talktree.results.audio import Draft
 from talktree.transcript.speech.types import Heard, Progress
@@ -50,7 +51,7 @@ def _unpack(data: bytes) -> Heard:
 
 def _lock(library: Library, id: str) -> FileLock:
     """Held while the transcription runs. The system lets go of it if the process dies."""
-    return FileLock(library.settings.home / f"draft-{id}.lock", thread_local=False)
+    return file_lock(library.settings.home, f"draft-{id}")
 
 
 def _is_running(library: Library, id: str) -> bool:
@@ -125,4 +126,5 @@ def discard(library: Library, id: str) -> None:
     if library.database.run("DELETE FROM drafts WHERE id = ? RETURNING id", id):
         Path(_lock(library, id).lock_file).unlink(missing_ok=True)
         if id not in library.store.entries():
-            library.media.erase(id)
+            with library.media.lock:
+                library.media.erase(id)

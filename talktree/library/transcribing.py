@@ -20,6 +20,4 @@ def transcribe(library: Library, id: str, media: Path, details: "Details") -> Tr
     language = speech.language_code(details.language or settings.transcription_language)
     method = f"{settings.transcription_model} {bool(settings.transcription_base_url)} {language}"
     with drafts.drafting(library, id, media, method, details.progress) as parts:
-        return speech.transcribe_media(
-            media, settings, Hints(language, terms, details.speakers), parts, details.progress
-        )
+        return speech.transcribe(media, settings, Hints(language, terms, details.speakers), parts, details.progress)

@@ -51,7 +51,7 @@ class WatchedFolder:
                 yield ready
 
     def remember(self, paths: Collection[Path]) -> None:
-        """These were added, and are passed over from now on. A file that failed is tried again at the next start."""
+        """These are passed over from now on, until they change. Any others are tried again at the next start."""
         rows = [(self._seen[path].version,) for path in paths]
         self._library.database.run_many("INSERT OR IGNORE INTO watched VALUES (?)", rows)
 
@@ -64,11 +64,13 @@ class WatchedFolder:
             path for path, rest in rests.items() if rest >= least and path.name.partition(".")[0] not in waiting
         )
 
+    def _is_watched(self, path: Path) -> bool:
+        return not path.name.startswith((".", "~$")) and not self._library.is_own_file(path)
+
     def _versions(self) -> Iterator[tuple[Path, str]]:
         for parent, folders, names in os.walk(self._folder):
-            home = self._library.settings.home
-            folders[:] = [name for name in folders if not name.startswith(".") and Path(parent, name) != home]
-            for path in (Path(parent, name) for name in names if not name.startswith((".", "~$"))):
+            folders[:] = [name for name in folders if self._is_watched(Path(parent, name))]
+            for path in filter(self._is_watched, (Path(parent, name) for name in names)):
                 with suppress(OSError):  # It may be gone already.
                     if (status := path.stat()).st_size:
                         version = os.fsencode(f"{path} {status.st_size} {status.st_mtime_ns}")

@@ -1,7 +1,6 @@
 """Write media: a copy that browsers can play, and clips with subtitles."""
 
 import heapq
-import re
 import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -193,7 +192,7 @@ def _subtitles(cues: Sequence[Cue], output: "OutputContainer") -> Packets:
     stream.time_base = stream.codec_context.time_base = _MILLISECOND
     stream.codec_context.subtitle_header = _SUBTITLE_HEADER
     for cue in cues:
-        text = re.sub(r"\s+", " ", cue.text)[:2000].encode(errors="replace")
+        text = cue.text[:2000].encode(errors="replace")
         packet = av.Packet(struct.pack(">H", len(text)) + text)
         packet.stream, packet.time_base = stream, _MILLISECOND
         packet.pts = packet.dts = round(cue.start * 1000)

@@ -15,8 +15,8 @@ from talktree.transcript.types import Utterance, Word
 _PAD = 4 * RATE // 10
 _SHORTEST_PAUSE = RATE // 10
 _LONGEST_RUN = 10 * RATE
-_LONGEST_WORD = 1.2
-_MISSED_SECONDS = 2.0
+_LONGEST_WORD = 1.0
+_MISSED = 12 * RATE // 10
 """This much speech without a word is heard again by itself."""
 
 
@@ -27,6 +27,10 @@ class Run(NamedTuple):
     start: int
     stop: int
     last: int
+
+    @property
+    def spoken(self) -> int:
+        return self.stop - self.start
 
 
 @dataclass(frozen=True)
@@ -74,19 +78,17 @@ class Chunk:
         first, last = self.place(Word("", start, min(end, start + _LONGEST_WORD))), self.place(Word("", start, end))
         return replace(utterance, start=first.start, end=last.end)
 
-    def missed(self, utterances: Iterable[Utterance]) -> list["Chunk"]:
+    def missed(self, utterances: Iterable[Utterance]) -> list[Run]:
         """Speech that has no words. Whisper passes over a sentence now and then, above all in another language."""
         spans = [(each.start or 0, each.end or 0) for said in utterances for each in said.words or (said,)]
         edges = [0.0, *(time * RATE for span in sorted(spans) for time in span), float(self.runs[-1].last)]
-        found = []
+        found: list[Run] = []
         for after, before in zip(edges[::2], edges[1::2], strict=True):
-            if before - after < _MISSED_SECONDS * RATE:
-                continue
-            clipped = ((run, Run(*(round(min(max(at, after), before)) for at in run))) for run in self.runs)
-            # What is left of a run at the edge of the gap may only be the rest of a word that was heard.
-            runs = tuple(part for run, part in clipped if part.stop - part.start >= min(run.stop - run.start, RATE))
-            if sum(run.stop - run.start for run in runs) >= _MISSED_SECONDS * RATE:
-                found.append(Chunk(self.source, runs))
+            if before - after >= _MISSED:
+                clipped = ((run, Run(*(round(min(max(at, after), before)) for at in run))) for run in self.runs)
+                # What is left of a run at the edge of the gap may only be the rest of a word that was heard.
+                runs = [part for run, part in clipped if part.spoken >= min(run.spoken, RATE)]
+                found += runs if sum(run.spoken for run in runs) >= _MISSED else []
         return found
 
 

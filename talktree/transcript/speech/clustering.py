@@ -1,80 +1,102 @@
-"""Group stretches by voice: a sample of them each against each, and the rest against those groups."""
+"""Group a speaker model's vectors by voice."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from talktree.transcript.speech.likeness import CLEAR, Likeness, Scores
 from talktree.transcript.speech.stretches import Stretch
+from talktree.transcript.timeline import unit
 
-_LEAST_SECONDS = 4.0
-"""A smaller group is more often a cough or a laugh than a person."""
-Groups = list[list[int]]
-
-
-def cluster(
-    stretches: Sequence[Stretch], likeness: Likeness, speakers: int | None, done: Callable[[float], None]
-) -> list[int]:
-    """A number for the voice of each stretch."""
-    seconds = np.array([stretch.seconds for stretch in stretches], np.float32)
-    clear = [number for number in range(len(stretches)) if seconds[number] >= min(CLEAR, seconds.max())]
-    least = min(_LEAST_SECONDS, 0.15 * seconds[clear].sum())
-
-    def solid(groups: Groups) -> Groups:
-        return [group for group in groups if seconds[group].sum() >= least]
-
-    def closest(number: int, groups: Groups) -> tuple[float, int]:
-        examples = [group[: likeness.examples] for group in groups]
-        scores = likeness.between([number], [example for group in examples for example in group])[0]
-        means = [part.mean() for part in np.split(scores, np.cumsum([len(group) for group in examples[:-1]]))]
-        return max(means), int(np.argmax(means))
-
-    # The longest of each part of the recording, so that late speakers are among them.
-    seeds = [int(part[seconds[part].argmax()]) for part in np.array_split(clear, min(len(clear), likeness.seeds))]
-    groups = _choose(list(_merges(seeds, likeness.between(seeds, seeds), seconds[seeds])), likeness, speakers, solid)
-    for number in sorted(set(clear) - set(seeds)):
-        done(number / len(stretches))
-        score, best = closest(number, groups)
-        if score < likeness.threshold and len(solid(groups)) < (speakers or len(stretches)):
-            groups.append([number])
-        else:
-            groups[best].append(number)
-    groups = sorted(solid(groups) or groups, key=lambda group: -seconds[group].sum())[:speakers]
-    voices = {number: voice for voice, group in enumerate(groups) for number in group}
-    # A short stretch goes with a clear one that the segmentation model heard as the same voice.
-    mates = {(stretches[number].window, stretches[number].voice): voice for number, voice in voices.items()}
-    for number in sorted(set(range(len(stretches))) - voices.keys(), key=lambda number: -seconds[number]):
-        done(1.0)
-        key = stretches[number].window, stretches[number].voice
-        if key not in mates:
-            mates[key] = closest(number, groups)[1] if len(groups) > 1 else 0
-        voices[number] = mates[key]
-    return [voices[number] for number in range(len(stretches))]
+STRETCH_SECONDS = 2.0
+"""Short enough to part two voices that the segmentation model took for one."""
+_CLEAR_SECONDS, _LEAST_SECONDS = 1.0, 3.0
+"""What a stretch needs to help form a group, and what a group needs to be a person rather than a laugh."""
+_CLOSE = 0.7
+"""The cosine above which stretches are one voice in any recording."""
+_SAME, _CERTAIN = 0.63, 0.8
+"""How alike two groups must be, as a share of how alike each is within. The second holds where a count is given."""
+_USUAL_WITHIN, _USUAL_WEIGHT = 0.6, 0.3
+"""What a small group is taken to have within, and how much that counts."""
+_BLOCK = 800
+"""How many stretches are compared each with each."""
+Floats = NDArray[np.float64]
 
 
-def _merges(seeds: list[int], scores: Scores, seconds: Scores) -> Iterator[tuple[float, Groups]]:
-    """Average linkage, weighted by length. Yields each grouping with the score of the merge that made it."""
-    groups = {row: [seed] for row, seed in enumerate(seeds)}
-    scores, weights = scores.copy(), seconds.copy()
-    np.fill_diagonal(scores, -np.inf)
-    yield np.inf, list(groups.values())
-    while len(groups) > 1:
-        kept, gone = divmod(int(scores.argmax()), len(seeds))
-        if weights[gone] > weights[kept]:  # A group's first members are its examples, so its core goes first.
-            kept, gone = gone, kept
-        score = float(scores[kept, gone])
-        scores[kept] = scores[:, kept] = np.average(scores[[kept, gone]], axis=0, weights=weights[[kept, gone]])
-        scores[gone] = scores[:, gone] = -np.inf
-        weights[kept] += weights[gone]
-        groups[kept] = groups[kept] + groups.pop(gone)
-        yield score, list(groups.values())
+class _Groups:
+    """Each group is a row of sums over its stretches, so that merging two is adding them.
+
+    A short stretch gives a noisy vector, whose cosines are too low. They are corrected for that, and count less.
+    """
+
+    def __init__(self, rows: Floats) -> None:
+        self.rows = rows
+
+    @classmethod
+    def singles(cls, vectors: NDArray[np.float32], seconds: Floats) -> "_Groups":
+        signal = np.sqrt(seconds / (seconds + 1))
+        weight = signal**3
+        masses = weight * signal
+        return cls(np.column_stack([weight[:, None] * vectors, masses, masses**2, weight**2, seconds]))
+
+    @property
+    def sums(self) -> Floats:
+        return self.rows[:, :-4]
+
+    @property
+    def seconds(self) -> Floats:
+        return self.rows[:, -1]
+
+    def points(self, *, relative: bool) -> Floats:
+        """The product of two is their groups' mean cosine, or that as a share of the mean cosines within them."""
+        mass, own_mass, own_products = self.rows[:, -4:-1].T
+        products, pairs = (self.sums**2).sum(axis=1) - own_products, mass**2 - own_mass
+        within = (products + _USUAL_WITHIN * _USUAL_WEIGHT) / (pairs + _USUAL_WEIGHT)
+        return np.asarray(self.sums / (mass * (np.sqrt(within.clip(0.2)) if relative else 1))[:, None])
+
+    def merged(self, floor: float, *, relative: bool, down_to: int = 1) -> "_Groups":
+        """Average linkage, for as long as two groups are more alike than `floor`."""
+        rows, points = self.rows.copy(), self.points(relative=relative)
+        scores, left = points @ points.T, np.ones(len(rows), bool)
+        np.fill_diagonal(scores, -np.inf)
+        while left.sum() > down_to and scores.flat[best := int(scores.argmax())] > floor:
+            kept, gone = divmod(best, len(rows))
+            rows[kept] += rows[gone]
+            points[kept], left[gone] = _Groups(rows[[kept]]).points(relative=relative)[0], False
+            scores[kept] = scores[:, kept] = np.where(left, (points * points[kept]).sum(axis=1), -np.inf)
+            scores[gone] = scores[:, gone] = scores[kept, kept] = -np.inf
+        return _Groups(rows[left])
+
+    def solid(self, least: float) -> "_Groups":
+        return _Groups(self.rows[self.seconds >= min(least, self.seconds.max())])
 
 
-def _choose(
-    merges: list[tuple[float, Groups]], likeness: Likeness, speakers: int | None, solid: Callable[[Groups], Groups]
-) -> Groups:
-    """The coarsest grouping that the scores bear out, or that has `speakers` solid groups."""
-    floor = likeness.threshold if speakers is None else likeness.certain
-    finest = max(step for step, (score, _) in enumerate(merges) if score >= floor)
-    choices = [groups for _, groups in merges[finest:]]
-    return max(reversed(choices), key=lambda groups: min(len(solid(groups)), speakers)) if speakers else choices[0]
+def cluster(stretches: Sequence[Stretch], vectors: NDArray[np.float32], speakers: int | None) -> list[int]:
+    """A number for the voice of each stretch. There may be fewer than `speakers`, as some hardly talk."""
+    seconds = np.array([stretch.seconds for stretch in stretches])
+    clear = seconds >= min(_CLEAR_SECONDS, seconds.max())
+    least, singles = min(_LEAST_SECONDS, 0.15 * seconds.sum()), _Groups.singles(vectors, seconds).rows
+
+    def found(floor: float) -> _Groups:
+        blocks = np.array_split(singles[clear], 1 + clear.sum() // _BLOCK)
+        parts = [_Groups(rows).merged(_CLOSE, relative=False).merged(floor, relative=True) for rows in blocks]
+        return _Groups(np.concatenate([part.solid(least).rows for part in parts])).merged(floor, relative=True)
+
+    groups = found(_SAME)
+    if speakers:
+        groups = found(_CERTAIN) if len(groups.rows) < speakers else groups
+        groups = groups.merged(-np.inf, relative=True, down_to=speakers)
+    voices = _nearest(stretches, vectors, seconds, groups)
+    regrouped = np.array([singles[clear & (voices == voice)].sum(axis=0) for voice in np.unique(voices[clear])])
+    return list(map(int, _nearest(stretches, vectors, seconds, _Groups(regrouped).solid(least))))
+
+
+def _nearest(
+    stretches: Sequence[Stretch], vectors: NDArray[np.float32], seconds: Floats, groups: _Groups
+) -> NDArray[np.intp]:
+    """A short stretch leans to what the segmentation model heard as the same voice."""
+    evidence = vectors @ unit(groups.sums.astype(np.float32)).T * seconds[:, None]
+    _, mates = np.unique([(stretch.window, stretch.voice) for stretch in stretches], axis=0, return_inverse=True)
+    together = np.zeros((mates.max() + 1, evidence.shape[1]))
+    np.add.at(together, mates, evidence)
+    return np.asarray((evidence + (together / np.bincount(mates, seconds)[:, None])[mates]).argmax(axis=1))

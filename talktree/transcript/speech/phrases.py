@@ -1,12 +1,13 @@
 """The text that goes to a transcriber, and the utterances that its words make."""
 
 import logging
+import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 
 from talktree.transcript.types import Utterance, Word
 
-_LONG_PAUSE = 1.5
+_SHORT_PAUSE, _LONG_PAUSE = 0.1, 1.2
 
 
 def glossary(terms: Sequence[str], fits: Callable[[str], bool]) -> str:
@@ -24,11 +25,11 @@ def glossary(terms: Sequence[str], fits: Callable[[str], bool]) -> str:
 
 
 def utterances_of(words: Sequence[Word]) -> Iterator[Utterance]:
-    """One for each sentence, or up to a long pause. Each word's text has the space before it, if there is one."""
+    """Divided at a pause after a sentence, and at any long one. A word's text has any space before it."""
     first = 0
     for stop, word in enumerate(words, 1):
-        last = stop == len(words)
-        if last or word.text.endswith(tuple(".?!。？！")) or (words[stop].start or 0) - (word.end or 0) > _LONG_PAUSE:
+        pause = (words[stop].start or 0) - (word.end or 0) if stop < len(words) else math.inf
+        if pause > (_SHORT_PAUSE if word.text.endswith(tuple(".?!。？！")) else _LONG_PAUSE):
             said, first = words[first:stop], stop
             bare = tuple(each._replace(text=each.text.strip()) for each in said)
             yield Utterance(None, "".join(each.text for each in said).strip(), said[0].start, word.end, bare)

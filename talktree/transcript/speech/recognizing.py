@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import islice
 
 from talktree.transcript.speech.chunks import Chunk, packed, runs_of
-from talktree.transcript.speech.stretches import Segmenter, Stretch
+from talktree.transcript.speech.stretches import Segmenter, Window
 from talktree.transcript.speech.types import Checkpoint, Heard, Progress, Transcriber
 from talktree.transcript.tracks import RATE, Channel
 from talktree.transcript.words import count_words
@@ -25,10 +25,10 @@ class Recognition:
         self._length = max(map(len, sources)) / RATE
         self._reached, self._resumed_at, self._began = 0.0, 0.0, time.monotonic()
         self.heard: dict[Channel, list[Heard]] = {source: [] for source in sources}
-        self.stretches: dict[Channel, list[Stretch]] = {source: [] for source in sources}
+        self.windows: dict[Channel, list[Window]] = {source: [] for source in sources}
 
     def run(self, segmenter: Segmenter) -> None:
-        """Fills `heard` and `stretches`. Only a few chunks are in memory at a time."""
+        """Fills `heard` and `windows`. Only a few chunks are in memory at a time."""
         pool = ThreadPoolExecutor(self._transcriber.side_by_side, "transcribe")
         under_way: deque[tuple[list[Chunk], Future[list[Heard]]]] = deque()
         try:
@@ -55,7 +55,7 @@ class Recognition:
     def _speech(self, source: Channel, segmenter: Segmenter) -> Iterator[tuple[int, int]]:
         for window in segmenter.windows(source):
             self._report()
-            self.stretches[source] += window.stretches()
+            self.windows[source].append(window)
             yield from window.speech()
 
     def _batches(self, chunks: Iterator[Chunk]) -> Iterator[list[Chunk]]:
@@ -69,12 +69,18 @@ class Recognition:
             size = min(size + 1, largest, math.ceil(len(ahead) / threads))
 
     def _hear(self, batch: list[Chunk]) -> list[Heard]:
-        found = []
-        for chunk, heard in zip(batch, self._transcriber.hear(batch), strict=True):
-            missed = [part for part in chunk.missed(heard.utterances) if part.seconds < 0.9 * chunk.seconds]
-            utterances, language = Heard.joined([heard, *(self._transcriber.hear(missed) if missed else ())])
-            found.append(Heard([said for said in utterances if count_words(said.text)], language))
-        return found
+        """What was passed over gets a second hearing, together, since a short chunk takes as long as a full one."""
+        found = self._transcriber.hear(batch)
+        for source in {chunk.source for chunk in batch}:
+            own = [number for number, chunk in enumerate(batch) if chunk.source is source]
+            missed = [run for at in own if found[at].utterances for run in batch[at].missed(found[at].utterances)]
+            again = list(packed(source, missed, self._transcriber.chunk_seconds))
+            for said in Heard.joined(self._transcriber.hear(again)).utterances if again else ():
+                at = max((at for at in own if batch[at].runs[0].first <= (said.start or 0) * RATE), default=own[0])
+                found[at].utterances.append(said)
+        return [
+            Heard([said for said in utterances if count_words(said.text)], language) for utterances, language in found
+        ]
 
     def _keep(self, batch: list[Chunk], future: Future[list[Heard]]) -> None:
         while not wait([future], timeout=0.25).done:

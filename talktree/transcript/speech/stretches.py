@@ -19,7 +19,7 @@ _WINDOW = 10 * RATE
 _FRAMES = RATE / STEP
 # The model's classes: silence, each of three voices, and each pair of them.
 _TALKING = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], bool)
-_PAUSE, _SHORTEST, _USUAL = 0.35 * _FRAMES, 0.17 * _FRAMES, 3.4 * _FRAMES
+_PAUSE, _SHORTEST = 0.35 * _FRAMES, 0.17 * _FRAMES
 
 
 class Stretch(NamedTuple):
@@ -55,12 +55,13 @@ class Window(NamedTuple):
         for first, stop in edges.reshape(-1, 2).tolist():
             yield self.at + MARGIN + first * STEP, self.at + MARGIN + stop * STEP
 
-    def stretches(self) -> list[Stretch]:
+    def stretches(self, seconds: float) -> list[Stretch]:
+        """Longer speech is divided into stretches of about `seconds`."""
         found = []
         for voice in range(3):
             talking = np.flatnonzero(_TALKING[self.classes, voice])
             for run in np.split(talking, np.flatnonzero(np.diff(talking) > _PAUSE) + 1):
-                for frames in np.array_split(run, max(1, round(len(run) / _USUAL))):
+                for frames in np.array_split(run, max(1, round(len(run) / _FRAMES / seconds))):
                     if len(frames) >= _SHORTEST:
                         alone = frames[self.classes[frames] == voice + 1]
                         start, end = ((self.at + MARGIN + int(at) * STEP) / RATE for at in (frames[0], frames[-1] + 1))

@@ -17,7 +17,7 @@ from talktree.transcript.speech.remote import RemoteTranscriber
 from talktree.transcript.speech.stretches import Segmenter
 from talktree.transcript.speech.types import Checkpoint, Heard, Hints, Progress, Transcriber
 from talktree.transcript.speech.voice_encoder import load_voice_encoder
-from talktree.transcript.speech.voices import find_turns, with_speakers
+from talktree.transcript.speech.voices import VoiceFinder, with_speakers
 from talktree.transcript.tracks import Channel, decoded
 from talktree.transcript.types import Transcript
 
@@ -32,21 +32,7 @@ def language_code(language: str | None) -> str | None:
     return code
 
 
-class _Unsaved:
-    def get(self, key: str) -> Heard | None:
-        return None
-
-    def put(self, key: str, heard: Heard, reached: float, duration: float, seconds_left: float) -> None:
-        pass
-
-
-def transcribe(media: Path, settings: Settings, speakers: int | None, progress: Progress) -> Transcript:
-    return transcribe_media(media, settings, Hints(speakers=speakers), _Unsaved(), progress)
-
-
-def transcribe_media(
-    media: Path, settings: Settings, hints: Hints, checkpoint: Checkpoint, progress: Progress
-) -> Transcript:
+def transcribe(media: Path, settings: Settings, hints: Hints, checkpoint: Checkpoint, progress: Progress) -> Transcript:
     name = " ".join(media.name.split())
     with _sources(media, settings.home, progress) as sources:
         progress("Loading the speech model", 0.0)
@@ -59,11 +45,11 @@ def transcribe_media(
         stage = "Telling voices apart" if encoder or hints.speakers == 1 else "Telling voices apart, without CAM++"
         # Each source has someone of its own, which leaves at most this many for any one of them.
         most = hints.speakers and max(1, hints.speakers - len(heard) + 1)
-        voiced = []
-        for source, said in heard.items():
-            stretches, exact = recognition.stretches[source], len(heard) == 1
-            turns = find_turns(stretches, segmenter, encoder, most, lambda share: progress(stage, share), exact=exact)
-            voiced.append((said.utterances, turns))
+        finder = VoiceFinder(segmenter, encoder, lambda share: progress(stage, share))
+        voiced = [
+            (said.utterances, finder.turns(recognition.windows[source], most, exact=len(heard) == 1))
+            for source, said in heard.items()
+        ]
     language = Heard.joined([part for parts in recognition.heard.values() for part in parts]).language
     return tidy(Transcript(tuple(with_speakers(voiced)), language=language or hints.language), sort=False)
 

@@ -44,7 +44,8 @@ class VoiceEncoder:
         bank.accept_waveform(RATE, np.resize(sound, max(len(sound), RATE)).astype(np.float32).tolist())
         frames = np.array([bank.get_frame(number) for number in range(bank.num_frames_ready)])
         inputs = {self._session.get_inputs()[0].name: (frames - frames.mean(axis=0))[None]}
-        return unit(self._session.run(None, inputs)[-1].ravel())
+        vector = self._session.run(None, inputs)[-1].ravel()
+        return unit(vector - vector.mean())  # Some exports end in a ReLU, which would make all voices look alike.
 
 
 def _weights(model: str) -> Path:

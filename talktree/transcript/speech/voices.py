@@ -1,18 +1,20 @@
 """Tell the voices of a recording apart, and give each of its words a speaker."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from talktree.models.encoders import WORKERS
 from talktree.transcript.sentences import place_words
-from talktree.transcript.speech.clustering import cluster
-from talktree.transcript.speech.likeness import Embedded, Spliced
-from talktree.transcript.speech.stretches import Segmenter, Stretch
-from talktree.transcript.speech.voice_encoder import VoiceEncoder
+from talktree.transcript.speech import clustering, splicing
+from talktree.transcript.speech.stretches import Segmenter, Stretch, Window
+from talktree.transcript.speech.voice_encoder import Vector, VoiceEncoder
 from talktree.transcript.types import Utterance
 
 _TICKS = 50
@@ -27,24 +29,31 @@ class Turn(NamedTuple):
     voice: int
 
 
-def find_turns(
-    stretches: Sequence[Stretch],
-    segmenter: Segmenter,
-    encoder: VoiceEncoder | None,
-    speakers: int | None,
-    done: Callable[[float], None],
-    *,
-    exact: bool = True,
-) -> list[Turn]:
-    """Who talks when in one source. Unless it is `exact`, the number of `speakers` is only the most there can be."""
-    voices = [0] * len(stretches)
-    if len(stretches) > 1 and speakers != 1:
-        likeness = Embedded(stretches, encoder, done) if encoder else Spliced(stretches, segmenter)
-        report = (lambda share: done(1.0)) if encoder else done
-        voices = cluster(stretches, likeness, speakers if exact else None, report)
-        if speakers and len(set(voices)) > speakers:
-            voices = cluster(stretches, likeness, speakers, report)
-    return [Turn(stretch.start, stretch.end, voice) for stretch, voice in zip(stretches, voices, strict=True)]
+class VoiceFinder:
+    def __init__(self, segmenter: Segmenter, encoder: VoiceEncoder | None, done: Callable[[float], None]) -> None:
+        self._segmenter, self._encoder, self._done = segmenter, encoder, done
+
+    def turns(self, windows: Sequence[Window], speakers: int | None, *, exact: bool = True) -> list[Turn]:
+        """Who talks when in one source. Unless it is `exact`, the number of `speakers` is the most there can be."""
+        length = (clustering if self._encoder else splicing).STRETCH_SECONDS
+        stretches = [stretch for window in windows for stretch in window.stretches(length)]
+        voices = [0] * len(stretches)
+        if len(stretches) > 1 and speakers != 1:
+            cluster = self._method(stretches)
+            voices = cluster(speakers if exact else None)
+            voices = cluster(speakers) if speakers and len(set(voices)) > speakers else voices
+        return [Turn(stretch.start, stretch.end, voice) for stretch, voice in zip(stretches, voices, strict=True)]
+
+    def _method(self, stretches: Sequence[Stretch]) -> Callable[[int | None], list[int]]:
+        if not (encoder := self._encoder):
+            likeness = splicing.Spliced(stretches, self._segmenter)
+            return partial(splicing.cluster_by_splicing, stretches, likeness, done=self._done)
+        vectors: list[Vector] = []
+        with ThreadPoolExecutor(WORKERS) as pool:
+            for first in range(0, len(stretches), 64):
+                self._done(first / len(stretches))
+                vectors += pool.map(lambda stretch: encoder.encode(stretch.sound()), stretches[first : first + 64])
+        return partial(clustering.cluster, stretches, np.array(vectors))
 
 
 def with_speakers(sources: Sequence[tuple[Sequence[Utterance], Sequence[Turn]]]) -> list[Utterance]:

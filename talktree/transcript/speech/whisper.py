@@ -44,8 +44,10 @@ class Whisper:
     def tokenizer(self, language: str) -> Any:
         return Tokenizer(self._whisper.hf_tokenizer, self._model.is_multilingual, "transcribe", language)
 
-    def encode(self, chunk: Chunk) -> Encoded:
-        features = pad_or_trim(self._whisper.feature_extractor(as_float(chunk.sound()))[:, :-1])
+    def encode(self, chunk: Chunk, *, padded: bool = True) -> Encoded:
+        """Without padding it takes time in proportion to its length, but is only good for telling the language."""
+        features = self._whisper.feature_extractor(as_float(chunk.sound()))[:, :-1]
+        features = pad_or_trim(features, 3000 if padded else min(3000, features.shape[1] + 2 * _FEWEST_STATES))
         states = self._model.encode(_view([features]), to_cpu=True).to(ctranslate2.DataType.float32)
         return Encoded(chunk, np.array(states)[0])
 
@@ -53,7 +55,7 @@ class Whisper:
         """For a part of a chunk. Its states tell its language, so it needn't be encoded again."""
         if not self._model.is_multilingual:
             return {"en": 1.0}
-        first = min(round(start * _STATES), SECONDS * _STATES - _FEWEST_STATES)
+        first = min(round(start * _STATES), len(encoded.states) - _FEWEST_STATES)
         states = encoded.states[first : max(round(end * _STATES), first + _FEWEST_STATES)]
         return {token[2:-2]: chance for token, chance in self._model.detect_language(_view([states]))[0]}
 
