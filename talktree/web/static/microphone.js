@@ -1,6 +1,6 @@
 // Record from the microphone. What is heard is kept in the browser until it has been added, so a crash loses nothing.
 
-import * as adding from "./adding.js";
+import { addFiles } from "./adding.js";
 import { toast } from "./dialogs.js";
 import { $, action, h } from "./dom.js";
 import { clock } from "./format.js";
@@ -20,7 +20,7 @@ function fileName(kind) {
 }
 
 async function add(name, pieces) {
-  if (await adding.addFiles([[name, new File(pieces, name)]])) await caches.delete(CACHE + name);
+  if (await addFiles([[name, new File(pieces, name)]])) await caches.delete(CACHE + name);
   else offer(name, pieces);
 }
 
