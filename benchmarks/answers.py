@@ -1,8 +1,9 @@
-"""Score search and answers through the Python API, beside plain embedding search.
+"""Score search and answers through the Python API.
 
-uv run --group bench python -m benchmarks.answers DATA [--model NAME --base-url URL] [--limit N] [--keep FOLDER]
+python -m benchmarks.answers DATA [PART ...] [--half tune] [--model NAME --base-url URL]
 
-It uses QMSum `val`, and the model-labelled questions of questions/held-out.txt. No scorer is fitted on either.
+The parts are `facts`, `languages` and `topics`, on the model-labelled questions in questions/, and `evidence` and
+`meetings`, on QMSum `val`. Nothing is fitted or tuned on that, or on the `report` half of the questions.
 """
 
 import argparse
@@ -10,10 +11,10 @@ import random
 import re
 import tempfile
 from collections import defaultdict
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from rouge_score.rouge_scorer import RougeScorer
 
 from benchmarks.datasets import cached_vectors
 from benchmarks.retrieval_data import Source, listed, meetings, strangers
@@ -25,7 +26,6 @@ from talktree.transcript.sentences import split_sentences
 from talktree.transcript.words import count_words
 
 WORDS = 1000
-ROUGE = RougeScorer(["rouge1", "rouge2", "rougeL"], use_stemmer=True)
 
 
 class Added:
@@ -41,7 +41,11 @@ class Added:
         words = [(word, n) for n, s in enumerate(self.sentences) for word in s.text.split() if count_words(word)]
         chunks = [words[at : at + CHUNK_WORDS] for at in range(0, len(words), CHUNK_WORDS)]
         self.chunks = [[n for _, n in chunk] for chunk in chunks]
-        self.vectors = cached_vectors([" ".join(word for word, _ in chunk) for chunk in chunks])
+        self._texts = [" ".join(word for word, _ in chunk) for chunk in chunks]
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        return cached_vectors(self._texts)
 
     def covered(self, evidence, passages) -> float:
         own = [slice(*passage.lines) for passage in passages if passage.recording == self.recording.id]
@@ -50,7 +54,7 @@ class Added:
     def quoted(self, evidence, quotes) -> bool:
         return any(q.recording == self.recording.id and evidence[slice(*q.lines)].any() for q in quotes)
 
-    def baseline(self, evidence, question: str, scope: list["Added"]) -> tuple[float, bool]:
+    def baseline(self, evidence, question: str, scope: list["Added"]) -> float:
         vector = local_embedder().embed([question])[0]
         rated = [
             (-score, each is self, chunk)
@@ -58,66 +62,81 @@ class Added:
             for score, chunk in zip(each.vectors @ vector, each.chunks, strict=True)
         ]
         best = [evidence[chunk] if own else np.zeros(len(chunk)) for _, own, chunk in sorted(rated)[:20]]
-        return np.concatenate(best)[:WORDS].sum() / min(WORDS, self.sizes @ evidence), best[0].any()
+        return np.concatenate(best)[:WORDS].sum() / min(WORDS, self.sizes @ evidence)
+
+
+def qmsum_cases(added: list[Added], limit: int | None):
+    cases = [(each, question) for each in added for question in each.source.questions]
+    for each, question in random.Random(0).sample(cases, min(limit or len(cases), len(cases))):
+        yield each, question, question.evidence(each.sentences)
+
+
+def on_evidence(app: Talktree, added: list[Added], limit: int | None):
+    for each, question, marked in qmsum_cases(added, limit):
+        for scope, ids, among in (("", each.recording.id, [each]), (", whole library", None, added)):
+            yield f"Evidence in 1,000 words{scope}: baseline", each.baseline(marked, question.text, among)
+            yield f"Evidence in 1,000 words{scope}", each.covered(marked, app.search(question.text, ids, WORDS))
 
 
 def on_meetings(app: Talktree, added: list[Added], limit: int | None):
     chance, by_name = random.Random(0), {each.source.name: each for each in added}
     sources = [each.source for each in added]
-    cases = [(each, question) for each in added for question in each.source.questions]
-    for each, question in chance.sample(cases, min(limit or len(cases), len(cases))):
-        id, evidence = each.recording.id, question.evidence(each.sentences)
-        answer = app.ask(question.text, id)
-        for scope, ids, among in (("", id, [each]), (", whole library", None, added)):
-            covered, first = each.baseline(evidence, question.text, among)
-            yield f"Evidence in 1,000 words{scope}: baseline", covered
-            yield f"Evidence in 1,000 words{scope}", each.covered(evidence, app.search(question.text, ids, WORDS))
-            yield f"First chunk touches the evidence{scope}: baseline", first
-        yield "First quote on the evidence", each.quoted(evidence, answer.quotes[:1])
-        yield "First quote on the evidence, whole library", each.quoted(evidence, app.ask(question.text).quotes[:1])
+    for each, question, marked in qmsum_cases(added, limit):
+        answer = app.ask(question.text, each.recording.id)
+        yield "First quote on the evidence", answer.found and each.quoted(marked, answer.quotes[:1])
         yield "Answered", answer.found
-        for quote in answer.quotes:
-            yield "Quotes word for word", re.sub(r"\s", "", quote.text) in each.spoken
-            yield "Quotes of 80 words or fewer", count_words(quote.text) <= 80
-        for kind, similar in (("an unrelated", False), ("a similar", True)):
-            other = by_name[chance.choice(strangers(sources, each.source, similar=similar)).name]
-            yield f"Refused by {kind} meeting", not app.ask(question.text, other.recording.id).found
-        for name, score in ROUGE.score(question.answer, re.sub(r"\[[^\]]*\]", "", answer.text)).items():
-            yield f"Answer's {name}", score.fmeasure
+        other = by_name[chance.choice(strangers(sources, each.source)).name]
+        yield "Refused by an unrelated meeting", not app.ask(question.text, other.recording.id).found
 
 
 def on_lists(app: Talktree, added: list[Added], limit: int | None):
+    """A quote is right if it holds the words that answer. The closest passages of a refusal count as wrong."""
     for each in added:
-        language = each.recording.language
         for question in each.source.questions[:limit]:
-            id, evidence = each.recording.id, question.evidence(each.sentences)
-            answer = app.ask(question.text, id)
+            answer = app.ask(question.text, each.recording.id)
+            figures = {"Unanswerable ones refused": not answer.found}
             if question.answerable:
-                passages = app.search(question.text, id, 200)
-                yield f"{language}: a sentence that answers is in 200 words", each.quoted(evidence, passages)
-                yield f"{language}: first quote answers", each.quoted(evidence, answer.quotes[:1])
-                yield f"{language}: answered", answer.found
-            else:
-                yield f"{language}: refused, on a nearby topic", not answer.found
+                figures = {"Answerable ones answered": answer.found}
+            if question.answerable and question.phrases != ["+"]:
+                right = [question.answered_by(quote.text) for quote in answer.quotes[:3]]
+                figures["First quote holds the answer"] = answer.found and any(right[:1])
+                figures["Among the first three"] = answer.found and any(right)
+                figures["Among the first three, closest passages included"] = any(right)
+            for name, value in figures.items():
+                yield name, value
+                yield f"{name}, {each.source.genre}", value
+            if answer.short:
+                yield "Short answers whose quote holds the answer", question.answered_by(answer.quotes[0].text)
+            for quote in answer.quotes:
+                yield "Quotes word for word", re.sub(r"\s", "", quote.text) in each.spoken
+                yield "Words in a quote", count_words(quote.text)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", default=["facts", "languages", "evidence", "meetings"])
+    parser.add_argument("--half", choices=["tune", "report"], default="report")
     parser.add_argument("--model")
     parser.add_argument("--base-url")
     parser.add_argument("--limit", type=int, help="ask only so many questions")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the libraries")
     args = parser.parse_args()
-    parts = {on_meetings: meetings(args.data, "val"), on_lists: listed(args.data, "held-out")}
+    parts = {
+        "facts": (on_lists, "lists", listed(args.data, args.half)),
+        "languages": (on_lists, "lists", listed(args.data, f"languages-{args.half}")),
+        "topics": (on_lists, "lists", listed(args.data, "topics-tune")),
+        "evidence": (on_evidence, "qmsum", meetings(args.data, "val")),
+        "meetings": (on_meetings, "qmsum", meetings(args.data, "val")),
+    }
     with tempfile.TemporaryDirectory() as work:
-        for score, sources in parts.items():
+        for score, library, sources in (parts[part] for part in args.parts):
             figures = defaultdict(list)
-            with Talktree((args.keep or Path(work)) / score.__name__, model=args.model, base_url=args.base_url) as app:
+            with Talktree((args.keep or Path(work)) / library, model=args.model, base_url=args.base_url) as app:
                 for name, value in score(app, [Added(app, source, Path(work)) for source in sources], args.limit):
                     figures[name].append(value)
             for name, values in sorted(figures.items()):
-                print(f"{name}: {np.mean(values):.3f} of {len(values)}")
+                print(f"{name}: {np.mean(values):.3f} of {len(values)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def cases(data: Path, half: str) -> Iterator[tuple[str, Claim]]:
         sentences = split_sentences(source.transcript)
         speakers = sorted({sentence.speaker for sentence in sentences if sentence.speaker})
         background = " ".join(sentence.text for sentence in sentences)
-        for anchors, _, claims, _ in source.questions:
+        for anchors, _, claims in source.questions:
             cited = [next(n for n, s in enumerate(sentences) if words in s.text) for words in anchors.split(" + ")]
             near = sorted({n + step for n in cited for step in (-1, 0, 1)} & set(range(len(sentences))))
             lines, speaker = [(sentences[n].speaker, sentences[n].text) for n in near], sentences[cited[0]].speaker

@@ -1,4 +1,4 @@
-"""Questions with the places that answer them: QMSum's, podcasts' headings, and the lists in `questions/`."""
+"""Questions with the places that answer them: QMSum's, and the lists in `questions/`."""
 
 import json
 import re
@@ -21,20 +21,18 @@ class Question(NamedTuple):
     """The evidence, where it is given as turns."""
     phrases: Sequence[str] = ()
     """The evidence, where it is given as words of each sentence that answers."""
-    answer: str = ""
 
     @property
     def answerable(self) -> bool:
         return bool(self.utterances or self.phrases)
 
     def evidence(self, sentences: Sequence[Sentence]) -> np.ndarray:
-        phrases = [phrase.casefold() for phrase in self.phrases]
-        return np.array(
-            [
-                s.utterance in self.utterances or any(phrase in s.text.casefold() for phrase in phrases)
-                for s in sentences
-            ]
-        )
+        return np.array([sentence.utterance in self.utterances for sentence in sentences])
+
+    def answered_by(self, quote: str) -> bool:
+        """Whether it holds one of the phrases, whatever its case, spacing and punctuation."""
+        bare, *phrases = (re.sub(r"\W", "", text.casefold()) for text in [quote, *self.phrases])
+        return any(phrase in bare for phrase in phrases if phrase)
 
 
 class Source(NamedTuple):
@@ -51,24 +49,8 @@ def meetings(data: Path, split: str) -> Iterator[Source]:
             spans = [(int(first), int(last)) for first, last in entry["relevant_text_span"]]
             evidence = frozenset(n for n, turn in enumerate(turns) if any(a <= turn <= b for a, b in spans))
             if evidence:
-                questions.append(Question(entry["query"], evidence, answer=entry["answer"]))
+                questions.append(Question(entry["query"], evidence))
         yield Source(genre, name, transcript, questions)
-
-
-def headings(data: Path) -> Iterator[Source]:
-    """Each heading of a podcast as a search, whose evidence is its chapter."""
-    for path in sorted((data / "chapters").glob("*.json")):
-        transcript, chapters = _transcript(path), json.loads(path.read_bytes())["chapters"]
-        ends = [chapter["start"] for chapter in chapters[1:]] + [np.inf]
-        questions = [
-            Question(
-                chapter["title"],
-                frozenset(n for n, said in enumerate(transcript.utterances) if chapter["start"] <= said.start < end),
-            )
-            for chapter, end in zip(chapters, ends, strict=True)
-        ]
-        # The first and the last are mostly "Intro" and "Outro", which nobody searches for.
-        yield Source("headings", path.stem, transcript, [q for q in questions[1:-1] if q.answerable])
 
 
 def listed(data: Path, name: str) -> Iterator[Source]:
@@ -80,18 +62,9 @@ def listed(data: Path, name: str) -> Iterator[Source]:
         yield Source(genre, file, _transcript(data / file if "/" in file else LISTS / file), questions)
 
 
-def strangers(sources: Sequence[Source], source: Source, *, similar: bool) -> list[Source]:
-    """The other meetings of the same kind, less those of the same team, or else the meetings of other kinds."""
-    return [
-        other
-        for other in sources
-        if (other.genre == source.genre) == similar and (not similar or _team(other.name) != _team(source.name))
-    ]
-
-
-def _team(name: str) -> str:
-    """AMI's ES2006a to ES2006d are the meetings of one team."""
-    return re.sub(r"(?<=\d)[a-d]$", "", name)
+def strangers(sources: Sequence[Source], source: Source) -> list[Source]:
+    """The meetings of other kinds."""
+    return [other for other in sources if other.genre != source.genre]
 
 
 def _transcript(path: Path) -> Transcript:

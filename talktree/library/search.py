@@ -1,36 +1,41 @@
-"""Search one recording or many: the indexes name the likely ones, and each of those is read sentence by sentence."""
+"""Search one recording or many. The indexes name passages, and the sentences in and around those are ranked."""
 
-import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from talktree.library.candidates import Candidates
 from talktree.library.library import Library
+from talktree.library.loaded import LoadedRecording
 from talktree.library.parts import LEVELS, IndexRows
-from talktree.library.shortlist import Shortlist
-from talktree.retrieval.keywords import keywords_of
+from talktree.retrieval import answers
+from talktree.retrieval.answers import Candidate, Outcome
+from talktree.retrieval.keywords import keywords_of, literal_sentences
+from talktree.retrieval.meaning import Meaning
 from talktree.retrieval.passages import best_passages
-from talktree.retrieval.query import Query, parse, without_names
-from talktree.retrieval.reading import Reading
+from talktree.retrieval.query import Query, parse, topic_of, without_names
 from talktree.retrieval.signals import Person, Signals, Summaries
+from talktree.retrieval.topics import topic_chances
+from talktree.retrieval.windows import Window, best_windows, sentence_priorities
 from talktree.speakers.lookup import mentions
-from talktree.transcript.timeline import Span, Timeline
+from talktree.transcript.timeline import Place, Span, Timeline, Vectors
 
-_READ = 5
+_RECORDINGS = 5
 """How many recordings one search reads."""
-_KEPT = 3
-_RANK_COST = 0.5
-"""What each place further down the shortlist takes from a recording's odds."""
-_RIVAL, _OUTSIDER = 1.0, 4.0
-"""How far behind the best a recording may be and still be quoted, or still give passages."""
-_UNSAID = 4.0
-"""How much surer a sweep must be of a recording that lacks one of the topic's words."""
-_MOST_QUOTES = 5
+_HITS, _WORDS_A_HIT = 30, 100
+"""How many passages each index gives for a recording, and one more for so many words that are asked for."""
+_AROUND = 250
+"""A passage brings in so many words on either side, where the reply or the rest of the discussion may be."""
+_RANK_COST = 0.1
+"""What each place further down the indexes' ranking takes from the scores of a recording's windows."""
+_BEHIND = 6.0
+"""Turns the gap between two recordings' best windows into one between their sentences' priorities."""
 _MOST_SUMMARIES = 6
+_LIKELY = 3
 
 
 class Focus(NamedTuple):
@@ -38,6 +43,13 @@ class Focus(NamedTuple):
 
     speakers: frozenset[int] | None = None
     span: Span | None = None
+
+    def mask(self, timeline: Timeline) -> NDArray[np.bool_]:
+        allowed = np.zeros(len(timeline), bool)
+        allowed[slice(*(self.span or timeline.whole))] = True
+        if self.speakers is not None:
+            allowed &= np.isin(timeline.speaker_ids, list(self.speakers))
+        return allowed
 
 
 @dataclass(frozen=True)
@@ -47,48 +59,95 @@ class Scope:
     focus: Mapping[str, Focus] = field(default_factory=dict)
 
 
-class Match(NamedTuple):
-    recording: str
-    span: Span
-    score: float
-
-
-class Findings(NamedTuple):
-    """Each list is best first. When nothing is `found`, they hold what comes closest."""
-
-    passages: list[Match]
-    quotes: list[Match]
-    summaries: list[Match]
-    found: bool
-
-
-class _Rated(NamedTuple):
+class _Ranked(NamedTuple):
     id: str
-    reading: Reading
-    behind: float
-    """How far its odds lie behind those of the recording that answers best."""
+    signals: Signals
+    stretch: Vectors
+    windows: list[Window]
 
 
-def search(library: Library, query: str, scope: Scope, words: int = 1000) -> Findings:
-    shortlist = Shortlist(library, scope.recordings)
-    readings = dict(islice(_readings(library, shortlist.likely(query), query, scope, shortlist), _READ))
-    if not readings:
-        return Findings([], [], [], found=False)
-    odds = {id: reading.odds - _RANK_COST * rank for rank, (id, reading) in enumerate(readings.items())}
-    rated = sorted((_Rated(id, readings[id], max(odds.values()) - odds[id]) for id in odds), key=lambda r: r.behind)
-    return _findings([each for each in rated[:_KEPT] if each.behind < _OUTSIDER], words, _bar(len(shortlist.ids)))
+@dataclass(frozen=True)
+class Search:
+    """One question in one scope. `passages` takes milliseconds, and `answer` runs the reranker and the reader."""
+
+    ranked: list[_Ranked]
+    words: int
+
+    @cached_property
+    def passages(self) -> list[Place]:
+        """Best first, of at most `words` words in all."""
+        if not self.ranked:
+            return []
+        timelines = [each.signals.timeline for each in self.ranked]
+        priorities = [
+            sentence_priorities(signals, stretch, windows) + _BEHIND * windows[0].score
+            for _, signals, stretch, windows in self.ranked
+        ]
+        return [Place(self.ranked[at].id, span) for at, span, _ in best_passages(timelines, priorities, self.words)]
+
+    @property
+    def summaries(self) -> list[Place]:
+        """The sections whose summaries are most like the question."""
+        rated = [
+            (score, Place(id, span))
+            for id, signals, _, _ in self.ranked
+            for span, score in zip(signals.summaries.spans, signals.summary_similarity.tolist(), strict=True)
+            if signals.allowed[span.first : span.stop].all()
+        ]
+        return [place for _, place in sorted(rated, reverse=True)[:_MOST_SUMMARIES]]
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        return [Candidate(id, signals, window) for id, signals, _, windows in self.ranked for window in windows]
+
+    @property
+    def likely_quotes(self) -> list[Place]:
+        """By the first ranking alone, to show while the models work."""
+        return answers.quotes_of(answers.related(self.candidates), _LIKELY)
+
+    def further_quotes(self, seen: Sequence[Place], count: int) -> list[Place]:
+        """The best that haven't been `seen`, and that lie in the discussion of those or name its topic."""
+        return answers.further(self.candidates, seen, count)
+
+    def passages_with(self, quotes: Sequence[Place]) -> list[Place]:
+        """`passages`, led by those that hold `quotes`. A quote that none holds is a passage of its own."""
+        leading = [next((passage for passage in self.passages if passage.overlaps(quote)), quote) for quote in quotes]
+        return list(dict.fromkeys([*leading, *self.passages]))
+
+    def answer(self) -> Outcome:
+        return answers.answer(self.candidates)
 
 
-def sweep(library: Library, query: str, scope: Scope, words: int = 300) -> list[Findings]:
-    """The findings of each recording in scope that discusses `query`, best first."""
-    shortlist = Shortlist(library, scope.recordings)
-    bar = _bar(len(shortlist.ids))
-    found = [
-        (reading.odds, _findings([_Rated(id, reading, 0)], words, bar))
-        for id, reading in _readings(library, shortlist.possible(query), query, scope, shortlist)
-        if reading.answers(bar + _UNSAID * reading.lacks_a_word)
-    ]
-    return [findings for _, findings in sorted(found, key=lambda pair: -pair[0])]
+def search(library: Library, question: str, scope: Scope, words: int = 1000) -> Search:
+    candidates = Candidates(library, scope.recordings, topic_of(question))
+    chosen = [library.load(id) for id in candidates.recordings()[:_RECORDINGS]]
+    # The indexes don't know speakers or times, so with a focus they must give all that they have.
+    limit = sum(len(each.rows.places) if each.id in scope.focus else _HITS + words // _WORDS_A_HIT for each in chosen)
+    hits = candidates.passages([each.id for each in chosen], limit) if chosen else []
+    ranked = []
+    for rank, loaded in enumerate(chosen):
+        near = _around(loaded.timeline, [span for id, span in hits if id == loaded.id])
+        near[literal_sentences(loaded.timeline, question)] = True  # Older libraries have no symbols in their index.
+        if (allowed := near & scope.focus.get(loaded.id, Focus()).mask(loaded.timeline)).any():
+            signals = signals_of(loaded, question, candidates.meanings[loaded.embedder], allowed)
+            stretch = topic_chances(signals)
+            windows = best_windows(signals, stretch, answers.RERANKED)
+            windows = [Window(span, score - _RANK_COST * rank) for span, score in windows]
+            ranked.append(_Ranked(loaded.id, signals, stretch, windows))
+    return Search(ranked, words)
+
+
+def anonymous(library: Library, question: str, scope: Scope) -> str:
+    """The question with "they" in place of the names of speakers."""
+    entries = library.entries(scope.recordings)
+    named = mentions(question, sorted({name for entry in entries for name in entry.roster.known}))
+    return without_names(question, [(mention.start, mention.end) for mention in named], entries[0].language)
+
+
+def signals_of(loaded: LoadedRecording, question: str, meaning: Meaning, allowed: NDArray[np.bool_]) -> Signals:
+    query, people = understand(question, loaded.timeline, loaded.names)
+    asked = query.text if query.broad else parse(question).as_question
+    return Signals(loaded.timeline, summaries_in(loaded.rows), query, meaning, people, allowed, asked, loaded.names)
 
 
 def understand(question: str, timeline: Timeline, names: Mapping[str, str]) -> tuple[Query, list[Person]]:
@@ -110,45 +169,9 @@ def summaries_in(rows: IndexRows) -> Summaries:
     return Summaries([Span(*span) for span in rows.places[chosen, 1:].tolist()], rows.vectors[chosen])
 
 
-def _bar(recordings: int) -> float:
-    """The odds that an answer needs. The more recordings, the likelier that one of them seems to answer by chance."""
-    return min(0.5 * math.log(max(recordings, 1)), 2.0)
-
-
-def _readings(
-    library: Library, ids: Iterable[str], question: str, scope: Scope, shortlist: Shortlist
-) -> Iterator[tuple[str, Reading]]:
-    for id in ids:
-        loaded = library.load(id)
-        allowed = _allowed(loaded.timeline, scope.focus.get(id, Focus()))
-        if allowed.any():
-            query, people = understand(question, loaded.timeline, loaded.names)
-            meaning = shortlist.meanings[loaded.embedder]
-            yield id, Reading(Signals(loaded.timeline, summaries_in(loaded.rows), query, meaning, people, allowed))
-
-
-def _allowed(timeline: Timeline, focus: Focus) -> NDArray[np.bool_]:
-    allowed = np.zeros(len(timeline), bool)
-    allowed[slice(*(focus.span or timeline.whole))] = True
-    if focus.speakers is not None:
-        allowed &= np.isin(timeline.speaker_ids, list(focus.speakers))
-    return allowed
-
-
-def _findings(rated: list[_Rated], words: int, bar: float) -> Findings:
-    timelines = [each.reading.signals.timeline for each in rated]
-    passages = best_passages(timelines, [each.reading.scores - each.behind for each in rated], words)
-    answering = [each for each in rated if each.reading.answers(bar)]
-    quoted = [each for each in answering if each.behind < answering[0].behind + _RIVAL] or rated[:1]
-    quotes = [
-        Match(id, span, score - reading.quotes[0][1] - behind)
-        for id, reading, behind in quoted
-        for span, score in reading.quotes
-    ]
-    summaries = [Match(id, span, score - behind) for id, reading, behind in rated for span, score in reading.summaries]
-    return Findings(
-        [Match(rated[number].id, span, score) for number, span, score in passages],
-        sorted(quotes, key=lambda match: -match.score)[:_MOST_QUOTES],
-        sorted(summaries, key=lambda match: -match.score)[:_MOST_SUMMARIES],
-        found=bool(answering),
-    )
+def _around(timeline: Timeline, spans: list[Span]) -> NDArray[np.bool_]:
+    near, offsets = np.zeros(len(timeline), bool), timeline.offsets
+    for span in spans:
+        start, end = offsets.take(span, mode="clip")  # The recording may have been edited since the index was asked.
+        near[slice(*np.searchsorted(offsets, [start - _AROUND, end + _AROUND]))] = True
+    return near

@@ -1,6 +1,6 @@
 """Check a chat model's claims against the lines that they cite.
 
-Code checks numbers, names and who is speaking. In English, an entailment model checks the rest.
+Code checks numbers, names and who is speaking. In English, the reader checks the rest.
 """
 
 import re
@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from talktree.language.conversation import AGREEING, YOU
 from talktree.language.numbers import Number, numbers_in, readings, with_digits
-from talktree.language.questions import AGREEING, YOU
-from talktree.models.pairs import ENTAILMENT, pair_model
+from talktree.models.answering import load_reader
 from talktree.transcript.terms import TOKEN, detect_language, frequencies, terms
 from talktree.transcript.words import CJK, count_words
 
@@ -20,10 +20,11 @@ Line = tuple[str | None, str]
 """A speaker and what they said."""
 
 _SHARED = 0.4
-"""A claim that the model doesn't find entailed must have this share of its terms in the lines."""
-_ENTAILED, _CONTRADICTED = 0.2, 0.7
-_PREMISE_WORDS = 110
-"""The model learnt on short texts, so it is shown only the lines that are most like the claim."""
+"""Where there is no reader for the language, a claim must have this share of its terms in the lines."""
+_DOUBTED = -0.8
+"""The reader's log odds below which a claim is marked. It leans towards no, and a true claim shouldn't be marked."""
+_PREMISE_WORDS = 160
+"""The reader is shown only the lines that are most like the claim."""
 _ROUNDING = 0.05
 _NAME = re.compile(r"(?<=[a-zà-ÿ,] )[A-ZÀ-Þ][^\W\d_]+")
 _LABEL = re.compile(r"([A-Z][^\W\d_]*)[ -]?$")
@@ -51,11 +52,16 @@ def supported(
 
 def check(claims: Sequence[Claim]) -> list[bool]:
     """`supported`, for many claims at once."""
-    return [bool(claim.lines) and _holds(claim._replace(text=_plain(claim.text))) for claim in claims]
+    claims = [claim._replace(text=_plain(claim)) for claim in claims]
+    verdicts = [_by_code(claim) for claim in claims]
+    cases = [_for_reader(claim) for claim, verdict in zip(claims, verdicts, strict=True) if verdict is None]
+    odds = iter(load_reader().affirms(cases) if cases else ())
+    return [next(odds) > _DOUBTED if verdict is None else verdict for verdict in verdicts]
 
 
-def _plain(text: str) -> str:
-    """Without Markdown, citation marks and timestamps. A table row becomes a list."""
+def _plain(claim: Claim) -> str:
+    """Without Markdown, citation marks, timestamps and the recordings' dates. A table row becomes a list."""
+    text = _DATE.sub(lambda date: "" if date[0] in claim.background else date[0], claim.text)
     return " ".join(_MARKUP.sub("", text).strip("| ").replace(" |", ",").split())
 
 
@@ -63,19 +69,16 @@ def _written(lines: Sequence[Line]) -> str:
     return " ".join(f"{speaker}: {text}" if speaker else text for speaker, text in lines)
 
 
-def _holds(claim: Claim) -> bool:
+def _by_code(claim: Claim) -> bool | None:
+    """None leaves it to the reader."""
     language, source = _language_of(claim), _written(claim.lines)
-    if not _has_numbers(claim, language, source) or _misattributed(claim):
+    if not claim.lines or not _has_numbers(claim, language, source) or _misattributed(claim):
         return False
     if language != claim.language:
         return True
     if language != "de" and _invents_name(claim.text, f"{source} {' '.join(claim.speakers)} {claim.background}"):
         return False
-    alike = _shared(claim.text, source, language) >= _SHARED
-    if language != "en":
-        return alike
-    entailed, contradicted = _entailment(claim)
-    return contradicted < _CONTRADICTED and (alike or entailed >= _ENTAILED)
+    return None if language == "en" else _shared(claim.text, source, language) >= _SHARED
 
 
 def _language_of(claim: Claim) -> str:
@@ -88,8 +91,7 @@ def _language_of(claim: Claim) -> str:
 
 
 def _has_numbers(claim: Claim, language: str, source: str) -> bool:
-    said = readings(source, claim.language)
-    text = _DATE.sub(lambda date: "" if date[0] in claim.background else date[0], claim.text)
+    said, text = readings(source, claim.language), claim.text
     return all(
         any(_rounds_to(value, number.value) for value in said) or _is_known_name(text, number, source, claim)
         for number in numbers_in(text, language)
@@ -163,12 +165,11 @@ def _shared(text: str, source: str, language: str) -> float:
     return len(claimed.intersection(terms(with_digits(source, language), language))) / max(len(claimed), 1)
 
 
-def _entailment(claim: Claim) -> tuple[float, float]:
-    """The chances that the lines entail the claim, and that they contradict it."""
-    lines, model = claim.lines, pair_model(ENTAILMENT)
+def _for_reader(claim: Claim) -> tuple[str, str]:
+    """A question and a passage, with numbers in one spelling. A placeholder becomes a label that it can read."""
+    lines = claim.lines
     order = np.argsort([-_shared(claim.text, text, "en") for _, text in lines], kind="stable")
     fitting = np.searchsorted(np.cumsum([count_words(lines[at][1]) for at in order]), _PREMISE_WORDS, "right")
     premise = _written([lines[at] for at in sorted(order[: max(int(fitting), 1)])])
-    odds = np.exp(model.classify([(with_digits(premise), with_digits(claim.text))])[0])
-    chances = dict(zip(model.labels, (odds / odds.sum()).tolist(), strict=True))
-    return chances["entailment"], chances["contradiction"]
+    text, premise = (re.sub(r"@S(?=\d)", "Speaker ", with_digits(each)) for each in (claim.text, premise))
+    return f"Is it true that {text}", premise

@@ -55,15 +55,16 @@ def _ctranslate(model: str, weights: Path) -> Encoder:
     return lambda rows: np.array(encoder.forward_batch(rows).last_hidden_state)
 
 
-def ctranslate_encoder(model: str, weights: Path) -> Any:
+def ctranslate_encoder(model: str, weights: Path, precision: str = "int8") -> Any:
     """A `ctranslate2.Encoder` that runs one batch on each core."""
     import ctranslate2
 
-    folder = converted(weights, lambda target: bert_spec(model, weights, "int8").save(str(target)))
-    return ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=WORKERS, intra_threads=1)
+    variant = precision.removeprefix("int8")  # Empty for int8, so that earlier conversions are found.
+    folder = converted(weights, lambda target: _bert_spec(model, weights, precision).save(str(target)), variant=variant)
+    return ctranslate2.Encoder(str(folder), compute_type=precision, inter_threads=WORKERS, intra_threads=1)
 
 
-def bert_spec(model: str, path: Path, precision: str) -> Any:
+def _bert_spec(model: str, path: Path, precision: str) -> Any:
     from ctranslate2 import specs
     from safetensors.numpy import load_file
 

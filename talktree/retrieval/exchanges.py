@@ -1,11 +1,11 @@
-"""Follow a conversation from a passage: what was answered to it, the reasons given for it, and who objected."""
+"""Follow a conversation from a passage: what was answered to it, its reasons and examples, and who objected."""
 
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from talktree.retrieval import cues
-from talktree.retrieval.flow import flow_of
+from talktree.language import conversation as cues
+from talktree.retrieval.flow import after, flow_of
 from talktree.retrieval.quotable import quotable
 from talktree.transcript.timeline import Span, Timeline
 
@@ -15,7 +15,8 @@ _OBJECTION_REACH = 60
 _SUBSTANCE = 2
 """A turn with fewer search terms is only a "mm-hmm" or a "right, okay"."""
 _RELATED = 0.4
-_MOST_REASONS = 3
+_EXAMPLE_REACH = 100
+_MOST_REASONS, _MOST_EXAMPLES = 3, 2
 _MOST_DISAGREEMENTS = 5
 
 
@@ -41,15 +42,30 @@ def reply_to(timeline: Timeline, span: Span, speakers: Collection[int] | None = 
     return [_opening(timeline, turn) for turn in full[:1]]
 
 
-def reasons_for(timeline: Timeline, span: Span) -> list[Span]:
-    """The reasons that are given in and around `span`, the likeliest first."""
-    free = np.ones(len(timeline), bool)
+def reasons_for(timeline: Timeline, span: Span, speakers: Collection[int] | None = None) -> list[Span]:
+    """The reasons that are given in and around `span`, by one of `speakers` or else by anyone, the likeliest first."""
+    free = np.isin(timeline.speaker_ids, list(speakers)) if speakers else np.ones(len(timeline), bool)
     reasons = []
     for sentence in _reason_sentences(timeline, span):
         if free[sentence]:
             reasons.append(reason := quotable(timeline, sentence, 10, free))
             free[reason.first : reason.stop] = False
     return reasons[:_MOST_REASONS]
+
+
+def examples_of(timeline: Timeline, span: Span, seen: Sequence[Span]) -> list[Span]:
+    """The examples that follow `span` closely, or are on its subject. Those already `seen` are the last resort."""
+    flow, likeness = flow_of(timeline), timeline.vectors @ timeline.vector(span)
+    gaps = np.abs(timeline.offsets[:-1] - timeline.offsets[span.stop])
+    own = (flow.turns == flow.turns[span.stop - 1]) & (np.arange(len(timeline)) >= span.first)
+    scores = np.maximum(likeness, after(likeness)) + 0.3 * np.exp(-gaps / _EXAMPLE_REACH) * (1 + own)
+    found: list[Span] = []
+    for sentence in np.argsort(-scores)[: (scores > _RELATED + 0.1).sum()].tolist():
+        if cues.GIVES_EXAMPLE.search(timeline.sentences[sentence].text):
+            answered = flow.asks[sentence] and sentence + 1 < len(timeline)  # "Can you give an example?"
+            example = quotable(timeline, sentence + bool(answered), 35, np.arange(len(timeline)) >= sentence)
+            found += [example] * (not any(map(example.overlaps, found)))
+    return ([example for example in found if not any(map(example.overlaps, seen))] or found)[:_MOST_EXAMPLES]
 
 
 def disagreements(timeline: Timeline, speakers: Sequence[frozenset[int]], span: Span) -> list[tuple[Span, Span]]:

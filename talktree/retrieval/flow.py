@@ -26,7 +26,7 @@ class Flow:
         self.content = np.bincount(timeline.postings.sentences, minlength=len(timeline))
         """How many search terms each sentence has."""
         self.centre: Vectors = unit(self.cells.weights @ timeline.vectors)
-        self.asks = np.array([text.rstrip("\"'”’ ").endswith(("?", "？")) for text in self._texts])
+        self.asks = np.array([_asks(text) for text in self._texts])
         voices = timeline.speaker_ids - np.array([sentence.action for sentence in timeline.sentences])
         self.opens = np.diff(voices, prepend=-3) != 0
         self.turns = np.cumsum(self.opens) - 1
@@ -61,6 +61,12 @@ class Flow:
         """The sentence of each match of a pattern in lower case."""
         text, starts = self._lowered
         return np.array([bisect_right(starts, match.start()) - 1 for match in pattern.finditer(text)], np.intp)
+
+
+def _asks(text: str) -> bool:
+    """The mark in "$?" ends no question."""
+    text = text.rstrip("\"'”’ ")
+    return text.endswith(("?", "？")) and not text.endswith("$?")
 
 
 _FLOWS: WeakKeyDictionary[Timeline, Flow] = WeakKeyDictionary()

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 from rapidfuzz.process import extractOne
 
+from talktree.language.questions import FRAMING
 from talktree.retrieval.flow import after, before, flow_of
+from talktree.retrieval.literals import Literal, literals_in
 from talktree.transcript.terms import TOKEN, frequencies, stop_words, term_id, terms, token_terms
 from talktree.transcript.timeline import Timeline, Vectors
 
@@ -19,22 +21,9 @@ _MOST_WORDS = 24
 _COMMON, _UNLISTED = 3e-3, 1e-6
 """The frequencies of a word that tells nothing, and of one where the lists of common words end."""
 _FRAMING_WEIGHT = 0.25
+_ENDING, _SAME_WORD = 4, 0.6
+"""Two forms of one word differ in at most so many last letters, or else begin alike for this share of their length."""
 _COMPOUNDING = {"de", "nl", "sv", "da", "no", "fi"}
-# Words that usually frame a question, but can be its subject: "When is the next meeting?"
-_FRAMING = {
-    "en": """discuss discussion talk mention summarize summarise summary explain describe tell told thought opinion view
-    idea suggest suggestion propose proposal recommend decide decision agree agreement disagree conclude conclusion
-    comment respond response answer ask question team teammate group groupmate member meeting people speaker participant
-    guest host episode podcast recording video lecture call presentation present topic issue according regarding towards
-    concerning main key specific possible potential different various related happen happened make made use used need
-    want give take reason way many long big large exactly currently new plan point detail final finally attitude aspect
-    expect status update date""",
-    "de": """sagen sagt gesagt besprochen sprechen gesprochen erzählt erwähnt diskutiert meinung thema folge welche
-    welcher welches welchen warum wieso weshalb wann wer wo wofür womit woher viele viel lange heißt gibt hoch""",
-    "es": """dijo dice dijeron habla hablaron menciona opina tema reunión cuál cuáles cuándo cuánto cuánta cuántos
-    cuántas dónde quién quiénes cómo qué""",
-    "zh": "什么 怎么 怎样 怎么样 如何 为什么 哪些 哪个 哪里 多少 是否 视频 讨论 提到 时候 什么时候 有没有 几个",
-}
 
 
 class Keyword(NamedTuple):
@@ -43,6 +32,8 @@ class Keyword(NamedTuple):
     """Its stem, or for a Chinese word its pairs of characters."""
     weight: float
     """How much it tells in general, from near 0 to 1 for the rarest words."""
+    literal: Literal | None = None
+    """Set for a name that must be said just so."""
 
 
 class Keywords(NamedTuple):
@@ -78,6 +69,9 @@ def keywords_of(text: str, language: str) -> tuple[Keyword, ...]:
     """The words of `text` to look for in a recording in `language`, the most telling first."""
     asked = asked_in(text, language)
     found: dict[tuple[str, ...], Keyword] = {}
+    for literal in literals_in(text, asked):
+        found[literal.text.lower(),] = Keyword(literal.text, literal.terms(language), 1.0, literal)
+        text = text.replace(literal.text, literal.label)
     for word in _words(text, asked):
         if (own := token_terms(word, asked)) and (stems := token_terms(word, language)):
             frequency = frequencies(asked).get(word.lower(), _UNLISTED)
@@ -86,19 +80,33 @@ def keywords_of(text: str, language: str) -> tuple[Keyword, ...]:
     return tuple(sorted(found.values(), key=lambda keyword: -keyword.weight)[:_MOST_WORDS])
 
 
-def match(timeline: Timeline, text: str) -> Keywords:
+def match(timeline: Timeline, text: str, *, strict: bool = False) -> Keywords:
+    """With `strict`, a stem isn't enough: "access" is no form of "accessibility"."""
     words = keywords_of(text, timeline.language)
     counts = np.zeros((len(words), len(timeline)), np.float32)
     for row, word in zip(counts, words, strict=True):
-        row += np.bincount(_places(timeline, word), minlength=len(timeline))
+        places = _places(timeline, word)
+        row += np.bincount(_same_word(timeline, word, places) if strict else places, minlength=len(timeline))
     spread = np.log((timeline.offsets[-1] / 20 + 2) / ((counts > 0).sum(axis=1) + 1)).clip(0.1)
     weights = (spread * np.sqrt([word.weight for word in words])).astype(np.float32)
     return Keywords(words, counts, weights / max(weights.sum(), 1e-9))
 
 
+def literal_sentences(timeline: Timeline, text: str) -> list[int]:
+    """The sentences that hold a symbol, version or numbered name of `text`."""
+    literals = (word for word in keywords_of(text, timeline.language) if word.literal)
+    return [sentence for word in literals for sentence in _places(timeline, word).tolist()]
+
+
+def is_framing(word: str, language: str) -> bool:
+    """Whether a word is a stop word, or one that usually frames a question."""
+    stems = token_terms(word, language)
+    return not stems or stems in _framing(language)
+
+
 @cache
 def _framing(language: str) -> set[tuple[str, ...]]:
-    return {tuple(terms(word, language)) for word in _FRAMING.get(language, "").split()}
+    return {tuple(terms(word, language)) for word in FRAMING.get(language, "").split()}
 
 
 def _words(text: str, language: str) -> Iterator[str]:
@@ -115,6 +123,8 @@ def _words(text: str, language: str) -> Iterator[str]:
 def _places(timeline: Timeline, keyword: Keyword) -> NDArray[np.intp]:
     """The sentences that hold a word, as it is stemmed or else as a transcriber or a typist might have spelled it."""
     word, flow = keyword.word.lower(), flow_of(timeline)
+    if keyword.literal:
+        return flow.find(keyword.literal.pattern(timeline.language))
     if timeline.language == "zh" and not word.isascii():
         return flow.find(re.compile(re.escape(word)))
     if timeline.language in _COMPOUNDING and len(word) >= 5 and len(inside := flow.find(re.compile(re.escape(word)))):
@@ -130,6 +140,19 @@ def _places(timeline: Timeline, keyword: Keyword) -> NDArray[np.intp]:
     near = extractOne(word, flow.vocabulary, scorer=OSA.distance, score_cutoff=1 if len(word) < 9 else 2)
     stems = token_terms(near[0], timeline.language) if near and near[0][0] == word[0] else ()
     return _posted(timeline, stems[0]) if stems else places
+
+
+def _same_word(timeline: Timeline, keyword: Keyword, places: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Less the sentences that share only the word's stem, where most of one of the two words is its ending."""
+    word, language = keyword.word.lower(), timeline.language
+
+    def differs(sentence: int) -> bool:
+        tokens = TOKEN.findall(timeline.sentences[sentence].text.lower())
+        forms = [token for token in tokens if token_terms(token, language) == keyword.terms]
+        lengths = [(Prefix.similarity(word, form), max(len(word), len(form))) for form in forms]
+        return bool(forms) and all(shared < min(longer - _ENDING, _SAME_WORD * longer) for shared, longer in lengths)
+
+    return places if keyword.literal else places[[not differs(sentence) for sentence in places.tolist()]]
 
 
 def _posted(timeline: Timeline, term: str) -> NDArray[np.intp]:

@@ -1,4 +1,4 @@
-"""The small learned scorers, which `benchmarks.retrieval_fit` writes to JSON files beside this one."""
+"""A small learned scorer, which `benchmarks.retrieval_fit` writes to a JSON file beside this one."""
 
 import json
 from functools import cache

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from talktree.retrieval import cues
+from talktree.language import conversation as cues
 from talktree.retrieval.flow import flow_of
 from talktree.transcript.timeline import Span, Timeline
 

@@ -1,79 +1,75 @@
-"""Grow the best sentences into quotes that stand on their own and don't repeat each other."""
+"""Choose what to quote from a window, and find the reader's answer in it."""
 
-from typing import NamedTuple
+import re
 
 import numpy as np
-from numpy.typing import NDArray
 
-from talktree.retrieval import cues
-from talktree.retrieval.answers import Candidates
 from talktree.retrieval.quotable import MOST_WORDS, quotable
 from talktree.retrieval.signals import Signals
-from talktree.transcript.timeline import Span, Vectors
+from talktree.transcript.terms import TOKEN, terms
+from talktree.transcript.timeline import Span
 
-_REPEATS = 0.82
-_ON_TOPIC = 0.45
-"""A further quote must have this share of the question's words, or be this like it."""
-_NEIGHBOUR = 2.0
-"""A sentence beside a quote joins it if it scores within this of the quote's best."""
-
-
-class _Style(NamedTuple):
-    most: int
-    margin: float
-    """How far behind the best a further quote may score."""
-    words: int
-    """A quote with fewer words takes in what follows."""
+_WORDS = 55
+"""A quote takes in its speaker's neighbouring sentences until it is this long."""
+_REPLY = 0.9
+"""How much of a question's fit goes to the statement that follows it."""
+_SHORT_WORDS = 7
 
 
-_FACT, _TOPIC = _Style(3, 0.9, 8), _Style(5, 1.8, 30)
+def quote_in(signals: Signals, window: Span, answer: str = "") -> Span:
+    """One speaker's sentences around `answer`, or else around the statement that fits the question best."""
+    timeline, flow, own = signals.timeline, signals.flow, slice(*window)
+    fit = signals.fit[own].copy()
+    if not signals.query.wants_question:  # To quote the question is not to answer it.
+        asked = np.maximum.accumulate(np.where(flow.asks[own], fit, 0))
+        replies = np.r_[False, flow.asks[own][:-1]] | (flow.opens[own] & (asked > 0))
+        fit = np.where(flow.asks[own], fit - 1, np.maximum(fit, _REPLY * asked * replies))
+    for word, row in zip(signals.keywords.words, signals.keywords.said, strict=True):
+        fit += row[own] * bool(word.literal and not word.literal.number)  # A symbol means nothing to the embedder.
+    fit += 0.05 * np.minimum(flow.content[own], 6)
+    if found := _pattern(signals, answer):
+        texts = [sentence.text for sentence in timeline.sentences[own]]
+        starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        fit[[np.searchsorted(starts, match.start(), "right") - 1 for match in found.finditer(" ".join(texts))]] += 3
+    best = window.first + int(np.argmax(np.where(signals.allowed[own], fit, -np.inf)))
+    return _grown(signals, quotable(timeline, best, 12, signals.allowed), window)
 
 
-def pick_quotes(signals: Signals, candidates: Candidates) -> list[tuple[Span, float]]:
-    """The quotes that together make the answer, best first."""
-    style, timeline = _TOPIC if signals.query.broad else _FACT, signals.timeline
-    candidates = _statements(signals, candidates)
-    scores = np.full(len(timeline), -np.inf, np.float32)
-    scores[candidates.sentences] = candidates.scores
-    free = signals.allowed.copy()
-    quotes: list[tuple[Span, float]] = []
-    for sentence, score in zip(candidates.sentences.tolist(), candidates.scores.tolist(), strict=True):
-        if len(quotes) == style.most or score < candidates.scores[0] - style.margin:
-            break
-        if not free[sentence]:
-            continue
-        span = _joined(signals, quotable(timeline, sentence, style.words, free), scores > score - _NEIGHBOUR, free)
-        if not quotes or _adds(signals, span, [other for other, _ in quotes]):
-            quotes.append((span, score))
-            free[span.first : span.stop] = False
-    return quotes
+def short_answer(signals: Signals, quote: Span, answer: str) -> str:
+    """The reader's words as the quote spells them. Empty if they are not in it, or are too many to lead with."""
+    found = _pattern(signals, answer)
+    match = found and len(answer.split()) <= _SHORT_WORDS and found.search(signals.timeline.text(quote))
+    return match[0] if match else ""
 
 
-def _statements(signals: Signals, candidates: Candidates) -> Candidates:
-    """Without the questions that a statement nearly matches: to quote the question is not to answer it."""
-    asks = signals.flow.asks[candidates.sentences]
-    if signals.query.wants_question or asks.all() or candidates.scores[~asks][0] < candidates.scores[0] - 3:
-        return candidates
-    return Candidates(candidates.sentences[~asks], candidates.scores[~asks])
+def _pattern(signals: Signals, answer: str) -> re.Pattern[str] | None:
+    """Finds the answer whatever its case and spacing. None for "yes", "no" and the question's own words."""
+    language = signals.timeline.language
+    if set(terms(answer, language)) <= set(terms(signals.question, language)):
+        return None
+    words = r"\W{0,3}".join(map(re.escape, TOKEN.findall(answer)))
+    return re.compile(rf"(?<!\w)[$€£]?{words}(?!\w|[.,]\d)%?", re.IGNORECASE)
 
 
-def _joined(signals: Signals, span: Span, good: NDArray[np.bool_], free: NDArray[np.bool_]) -> Span:
+def _grown(signals: Signals, span: Span, window: Span) -> Span:
+    """With the sentences beside it in the window, the better fitting first."""
     turn, size = signals.flow.turn(span.first), signals.timeline.size
+    usable = signals.allowed & ~signals.flow.asks
+    while size(span) < _WORDS:
+        wider = {span.first - 1: Span(span.first - 1, span.stop), span.stop: Span(span.first, span.stop + 1)}
+        options = [
+            added
+            for added, grown in wider.items()
+            if max(turn.first, window.first) <= added < min(turn.stop, window.stop)
+            and usable[added]
+            and size(grown) <= MOST_WORDS
+        ]
+        if not options:
+            break
+        span = wider[max(options, key=lambda added: signals.fit[added] + 0.2 * (added == span.stop))]
     first, stop = span
-    while stop < turn.stop and good[stop] and free[stop] and size(Span(first, stop + 1)) <= MOST_WORDS:
-        stop += 1
-    while first > turn.first and good[first - 1] and free[first - 1] and size(Span(first - 1, stop)) <= MOST_WORDS:
-        first -= 1
+    while stop - first > 1 and not signals.flow.content[first] and first > turn.first:
+        first += 1
+    while stop - first > 1 and not signals.flow.content[stop - 1]:
+        stop -= 1
     return Span(first, stop)
-
-
-def _adds(signals: Signals, span: Span, others: list[Span]) -> bool:
-    """Whether a further quote says something on the topic, and something new."""
-    timeline, flow = signals.timeline, signals.flow
-    if flow.content[span.first : span.stop].sum() < 3 or all(flow.says(cues.ANNOUNCES, n) for n in range(*span)):
-        return False
-    said = signals.keywords.weights @ signals.keywords.counts[:, slice(*span)].any(axis=1)
-    if said < _ON_TOPIC and signals.similarity[slice(*span)].max() < _ON_TOPIC:
-        return False
-    vector: Vectors = timeline.vector(span)
-    return all(vector @ timeline.vector(other) < _REPEATS for other in others)

@@ -1,8 +1,9 @@
 """How a question bears on each sentence of a recording: by meaning, by its words and by who is speaking."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from talktree.retrieval.keywords import Keywords, match
 from talktree.retrieval.meaning import Meaning
 from talktree.retrieval.query import Query
 from talktree.transcript.timeline import Span, Timeline, Vectors
+
+_LITERAL_REACH = 100
 
 
 class Summaries(NamedTuple):
@@ -38,6 +41,21 @@ class Signals:
     people: Sequence[Person]
     allowed: NDArray[np.bool_]
     """The sentences that may be returned."""
+    question: str = ""
+    """As the reranker and the reader are asked it."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """The name of each speaker's label."""
+
+    @cached_property
+    def shown(self) -> NDArray[np.bool_]:
+        """The sentences that may be read: those that are allowed, and a question that one of them replies to."""
+        shown: NDArray[np.bool_] = self.allowed | (self.flow.asks & np.r_[self.allowed[1:], False])
+        return shown
+
+    @cached_property
+    def fit(self) -> Vectors:
+        """How well each sentence matches by itself, in meaning and in words."""
+        return self.similarity + self.keywords.weights @ self.keywords.said
 
     @cached_property
     def flow(self) -> Flow:
@@ -75,6 +93,26 @@ class Signals:
         for number, person in enumerate(self.people):
             theirs[min(number, 1), list(person.speakers)] = 1
         return theirs[:, self.timeline.speaker_ids]
+
+    def text(self, span: Span) -> str:
+        """What is shown of `span`, with each turn under its speaker's name."""
+        sentences = (self.timeline.sentences[number] for number in range(*span) if self.shown[number])
+        return " ".join(
+            f"{self.names.get(label, label)}: " * bool(label) + " ".join(sentence.text for sentence in turn)
+            for label, turn in groupby(sentences, lambda sentence: sentence.speaker or "")
+        )
+
+    def coverage(self, span: Span) -> float:
+        """The share of the question's words that `span` has, by how much they tell."""
+        own = slice(*span)
+        return float(self.keywords.weights @ (self.keywords.counts[:, own] * self.shown[own]).any(axis=1))
+
+    def lacks_literal(self, span: Span) -> bool:
+        """Whether the question has a name such as "DevNet 3" that isn't said in `span` or shortly before it."""
+        offsets = self.timeline.offsets
+        first = int(np.searchsorted(offsets, offsets[span.first] - _LITERAL_REACH))
+        rows = zip(self.keywords.words, self.keywords.counts, strict=True)
+        return any(word.literal and not row[first : span.stop].any() for word, row in rows)
 
     def apart(self, text: str) -> Vectors:
         """Each sentence's cosine to `text`, less the part that comes from the subject of the whole recording."""

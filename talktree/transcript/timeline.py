@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from talktree.transcript.terms import term_id, terms
+from talktree.transcript.terms import indexed_terms, term_id
 from talktree.transcript.types import Sentence
 
 Vectors = NDArray[np.float32]
@@ -44,7 +44,7 @@ class Postings(NamedTuple):
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence], language: str) -> "Postings":
-        found = [terms(sentence.text, language) for sentence in sentences]
+        found = [indexed_terms(sentence.text, language) for sentence in sentences]
         ids = np.fromiter((term_id(term) for row in found for term in row), np.uint32)
         return cls(ids, np.repeat(np.arange(len(found), dtype=np.uint32), [len(row) for row in found]))
 

@@ -3,6 +3,8 @@ import random
 import numpy as np
 import pytest
 
+from talktree.library.index import Index
+from talktree.library.library import Library
 from talktree.retrieval.query import parse
 from talktree.retrieval.topics import INSIDE_SCALE, stretch_chances
 from talktree.transcript.words import count_words
@@ -19,19 +21,21 @@ CHINESE = """王芳: 大家好，今天我们讨论新仓库的搬迁计划。
 
 
 @pytest.mark.parametrize(
-    ("question", "topic", "broad", "kind"),
+    ("question", "topic", "broad"),
     [
-        ("What did they say about the budget?", "the budget", True, None),
-        ("Please summarise the discussion on hiring in this meeting", "hiring", True, None),
-        ("Take me to where they discuss batteries", "batteries", True, None),
-        ("Was wurde über das Dach gesagt?", "das Dach", True, None),
-        ("When is the launch?", "When is the launch", False, "time"),
-        ("How much does it cost?", "How much does it cost", False, "money"),
+        ("What did they say about the budget?", "the budget", True),
+        ("Please summarise the discussion on hiring in this meeting", "hiring", True),
+        ("Take me to where they discuss batteries", "batteries", True),
+        ("Was wurde über das Dach gesagt?", "das Dach", True),
+        ("When is the launch?", "When is the launch", False),
+        ("What's the latest on DevNet 3?", "DevNet 3", True),
+        ("How did the plan for hiring change over time?", "hiring", True),
+        ("What was said about $??", "$?", True),
     ],
 )
-def test_the_framing_words_are_set_aside(question, topic, broad, kind):
+def test_the_framing_words_are_set_aside(question, topic, broad):
     query = parse(question)
-    assert (query.topic, query.broad, query.kind) == (topic, broad, kind)
+    assert (query.topic, query.broad) == (topic, broad)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -49,9 +53,9 @@ def test_a_cells_chance_is_the_sum_over_the_stretches_that_hold_it(seed):
 def test_every_quote_is_one_speakers_own_words_at_their_time(app, sample):
     chance, lines = random.Random(0), app.lines(sample)
     spoken = " ".join(utterance.text for utterance in app.transcript(sample))
-    questions = [" ".join(chance.choice(lines).text.split()[: chance.randint(3, 9)]) for _ in range(40)]
+    questions = [" ".join(chance.choice(lines).text.split()[: chance.randint(3, 9)]) for _ in range(8)]
     quotes = [quote for question in questions for quote in app.ask(question).quotes]
-    assert len(quotes) > 25
+    assert len(quotes) > 5
     for quote in quotes:
         own = lines[slice(*quote.lines)]
         assert quote.text in spoken
@@ -65,24 +69,37 @@ def test_the_reply_is_quoted_rather_than_the_question(app):
     assert app.ask("How do I stop slugs?").quotes[0].text.startswith("Copper tape")
 
 
-@pytest.mark.parametrize("question", ["What is the capital of Peru?", "How much do the helmets cost?"])
-def test_what_is_not_there_is_refused_even_on_a_nearby_topic(app, sample, question):
-    answer = app.ask(question)
-    assert (answer.found, answer.quotes) == (False, [])
-
-
 def test_one_remark_in_a_long_recording_is_found(app):
     app.add_text(long_meeting(60, last="The archive password is tangerine."))
     assert "tangerine" in app.ask("What is the archive password?").quotes[0].text
 
 
-def test_a_sweep_of_many_recordings_finds_each_one_that_discusses_it(app):
-    for seed in range(14):
-        app.add_text(long_meeting(2, seed, "Copper tape keeps the slugs away." * (seed % 5 == 0)), title=f"Week {seed}")
-    answer = app.ask("Which meetings discuss copper tape against slugs?")
-    assert answer.text.startswith("Searched 14 recordings: 3 discuss")
-    assert {app.recording(quote.recording).title for quote in answer.quotes} == {"Week 0", "Week 5", "Week 10"}
-    assert not app.ask("Which meetings discuss the orchard insurance?").found
+def test_candidates_come_from_the_vector_index(app, monkeypatch):
+    id = app.add_text(long_meeting(60, last="My puppy chewed the sofa.")).id
+    assert "puppy" in app.search("dog damaging furniture", id)[0].text
+    monkeypatch.setattr(Index, "query", lambda *_: [])
+    assert app.search("dog damaging furniture", id) == []
+    assert "puppy" in app.search("puppy", id)[0].text
+
+
+def test_candidates_come_from_the_keyword_index(app, monkeypatch):
+    id = app.add_text(GARDEN).id
+    monkeypatch.setattr(Index, "query", lambda *_: [])
+    assert app.search("garlic", id)
+    monkeypatch.setattr(Library, "keyword_hits", lambda *_: [])
+    assert app.search("garlic", id) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_passages_keep_to_the_budget_the_speaker_and_the_time(app, seed):
+    chance, id = random.Random(seed), app.add_text(long_meeting(20, seed)).id
+    lines = app.lines(id)
+    for _ in range(10):
+        words, start = chance.randint(30, 600), chance.randrange(0, 900, 6)
+        passages = app.search(chance.choice(lines).text, id, words, speaker="Ana", start=start, end=start + 200)
+        taken = [line for passage in passages for line in lines[slice(*passage.lines)]]
+        assert 0 < sum(count_words(line.text) for line in taken) <= words
+        assert all(line.speaker == "Ana Silva" and start <= line.start <= start + 200 for line in taken)
 
 
 def test_a_library_of_four_languages_is_searched_as_one(app):

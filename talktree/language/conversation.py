@@ -50,11 +50,10 @@ ANNOUNCES = _cue(
     |questions?|(?:things|items|topics)\s(?:for\s)?today|tell\s(?:us|me)|(?:can|could)\syou
     |tagesordnung|frage|reden\swir|pregunta|hablar\sde|pasamos\sal?|puntos)\b"""
 )
-SETTLES = _cue(
-    r"""\b(?:decided|decision\sis|agreed|settled|let's\s(?:go|do|use|keep|make)|we(?:'ll|\swill)\s(?:go\s(?:with|for)|use|keep)
-    |(?:so|then|okay),?\swe(?:'ll|\swill|'re\sgoing\sto|'re\sgonna)|beschlossen|entschieden|einigen|decidido|acordado)\b|决定"""
+GIVES_EXAMPLE = _cue(
+    r"""\b(?:examples?|for\sinstance|such\sas|e\.g|case\sin\spoint|imagine|suppose|let's\ssay|(?:things|stuff)\slike
+    |beispiel\w*|z\.\s?b|ejemplos?|exemples?)\b|比如|例如|举个?例"""
 )
-SUPERSEDED = _cue(
-    r"""\b(?:had\s(?:planned|hoped|said)|were\s(?:aiming|planning|hoping|going\sto)|was\s(?:planned|supposed|going\sto)
-    |original(?:ly|\splan)|ursprünglich|íbamos\sa)\b|原计划|原来"""
-)
+YOU = frozenset("you your du dich dir ihr sie tú te puedes usted tu vous".split())
+AGREEING = frozenset("agre confirm accept approv support second volunt".split())
+"""English stems by which a claim says that someone took up another's words."""

@@ -1,0 +1,60 @@
+"""Names in a question that only their own spelling matches: `C++`, "7.5", "DevNet 3"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from talktree.language.numbers import CARDINALS
+from talktree.transcript.terms import SYMBOL, frequencies, terms
+
+_VERSION = re.compile(r"(?<![\w.$€£])v?(\d+(?:\.\d+)+)(?![\w%]|\.\d)")
+_NUMBERED = re.compile(r"\b([^\W\d_]{3,})[ -]?(\d{1,5}|[^\W\d_]+)\b(?![%]|[.,:-]\d)")
+_COMMON = 1e-4
+"""A word that is more frequent doesn't make a name with the number after it, unless it has a capital."""
+
+
+class Literal(NamedTuple):
+    text: str
+    label: str = ""
+    """The word before the number."""
+    number: str = ""
+    """In digits. Empty for a symbol."""
+
+    def terms(self, language: str) -> tuple[str, ...]:
+        """What the keyword index may hold of it."""
+        spellings = [self.text, self.label + self.number, *self._spellings(language)[1:]] if self.label else [self.text]
+        symbol = [] if self.number else [self.text.lower()]
+        return tuple(dict.fromkeys([*symbol, *terms(" ".join(spellings), language)]))
+
+    def pattern(self, language: str) -> re.Pattern[str]:
+        """Finds it in lower-case text. A long number, as in "EIP 7702", names the thing without its label."""
+        if not self.number:
+            return re.compile(r"\b" * self.text[0].isalpha() + re.escape(self.text.lower()))
+        if not self.label or len(self.number) > 3:
+            return re.compile(rf"(?<![\d.]){re.escape(self.number)}(?!\d)")
+        return re.compile(
+            rf"{re.escape(self.label.lower())}s?[ ,#-]{{0,2}}(?:{'|'.join(self._spellings(language))})\b(?!\.\d)"
+        )
+
+    def _spellings(self, language: str) -> list[str]:
+        return [
+            self.number,
+            *(word for word, value in CARDINALS.get(language, {}).items() if str(value) == self.number),
+        ]
+
+
+def literals_in(text: str, language: str) -> Iterator[Literal]:
+    yield from (Literal(symbol) for symbol in SYMBOL.findall(text))
+    yield from (Literal(match[0], number=match[1]) for match in _VERSION.finditer(text))
+    for word in re.finditer(r"\b[^\W\d_]", text):
+        if (match := _NUMBERED.match(text, word.start())) and _is_label(match, language):
+            label, number = match.groups()
+            if number.isdigit() and not 1900 <= int(number) <= 2100:
+                yield Literal(match[0], label, number)
+            elif match.end(1) < match.start(2) and 1 != CARDINALS.get(language, {}).get(number.lower(), 1) < 100:
+                yield Literal(match[0], label, str(CARDINALS[language][number.lower()]))
+
+
+def _is_label(match: re.Match[str], language: str) -> bool:
+    capital = match.start() > 0 and match[1][0].isupper()
+    return bool(terms(match[1], language)) and (capital or frequencies(language).get(match[1].lower(), 0) < _COMMON)
