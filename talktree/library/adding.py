@@ -54,7 +54,7 @@ def source_of(path: Path, media: Path | None, encoding: str | None) -> Source:
 def add_source(library: Library, source: Source, details: Details, *, replace_media: bool = False) -> Outcome:
     """A known recording keeps the media that it has, unless `replace_media` says that the user chose this one."""
     details.progress("Reading", 0.0)
-    transcript, media = source.transcript and source.transcript.content, source.media
+    transcript, media = source.transcript.content if source.transcript else None, source.media
     id = known_id(library.database, parts.transcript_id(transcript) if transcript else _media_id(source.path))
     outcome = Outcome(id, id in library.store.entries(), doubts=list(source.doubts))
     if outcome.known:
@@ -62,7 +62,7 @@ def add_source(library: Library, source: Source, details: Details, *, replace_me
             if not updating.sounds_the_same(current, media):
                 outcome.media_refused = "The recording has other audio or video, which you can replace."
             media = None
-        outcome.changes = updating.refresh(library, id, details, media and media.path)
+        outcome.changes = updating.refresh(library, id, details, media.path if media else None)
     else:
         with download_progress(details.progress):
             if not transcript:
@@ -71,7 +71,7 @@ def add_source(library: Library, source: Source, details: Details, *, replace_me
                 heard = transcribe(library, id, source.path, details)
             _add(library, id, transcript or heard, details, source.path, media)
     if source.transcript:
-        mismatch = media and length_mismatch(source.transcript.content, media.duration)
+        mismatch = length_mismatch(source.transcript.content, media.duration if media else None)
         outcome.doubts += [*source.transcript.doubts, *filter(None, [mismatch])]
     library.index.update()
     return outcome
@@ -108,7 +108,7 @@ def _add(
     from talktree.speakers.naming import name_speakers
 
     settings, store = library.settings, library.store
-    fields, duration = dict(details.fields), media and media.duration
+    fields, duration = dict(details.fields), media.duration if media else None
     if collection := fields.get("collection"):
         fields["collection"] = store.collection_spelling(id, collection)
     transcript = apply_remembered(library.database, collection, transcript)
@@ -145,7 +145,7 @@ def _add(
     }
     stored = {"transcript": parts.pack_transcript(transcript), "outline": outline.to_json().encode()}
     details.progress("Saving", 0.0)
-    with library.media.keeping(id, media and media.path, copy=details.copy) as kept, store.changing(id):
+    with library.media.keeping(id, media.path if media else None, copy=details.copy) as kept, store.changing(id):
         if id in store.entries():  # Another process was quicker.
             store.set(id, **{"media": kept} if kept and not store.entry(id).media else {})
             return

@@ -53,7 +53,7 @@ def back_up(library: Library, file: Path, *, all_media: bool) -> Backup:
 
 def _media_files(library: Library, snapshot: Store, *, all_media: bool) -> dict[str, Path]:
     """The files to pack, by their names in the backup. Media from elsewhere becomes a copy in the snapshot."""
-    files = {}
+    files: dict[str, Path] = {}
     for id, entry in snapshot.entries().items():
         files |= {f"{FOLDER}/{path.name}": path for path in library.media.copies(id)}
         if all_media and entry.media and (path := Path(entry.media)).is_absolute() and path.is_file():

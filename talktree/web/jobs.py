@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from filelock import FileLock, Timeout
 from pydantic import AfterValidator, BaseModel, Field
@@ -263,4 +263,4 @@ class Jobs:
 
 def _add_options(options: Options) -> AddOptions:
     """The collection is only the one that happened to be open, so a known recording isn't moved to it."""
-    return AddOptions(copy=True, move=False, **options.model_dump())  # type: ignore[typeddict-item]
+    return cast(AddOptions, options.model_dump() | {"copy": True, "move": False})
