@@ -17,6 +17,7 @@ from talktree.agent.memory import remembered
 from talktree.agent.state import Backend, Context, Result, State, tool_results
 from talktree.library.conversations import Asked, Conversations
 from talktree.models.connection import ContextError
+from talktree.models.hub import download_progress
 from talktree.results import Answer, Event, Step, Turn
 from talktree.tools.evidence import Memory
 from talktree.tools.workspace import Workspace
@@ -97,8 +98,9 @@ def _run(workspace: Workspace, history: Sequence[Turn], stop: threading.Event) -
     backend = _backend(workspace, history, stop)
     # One tool at a time: each uses every core, and their steps are shown in order.
     config = RunnableConfig(configurable={"workspace": backend.workspace}, max_concurrency=1)
+    downloads = download_progress(lambda text, share: workspace.emit(Step("download", f"{text}, once: {share:.0%}")))
     # LANGSMITH_TRACING in the environment is not consent to send text there.
-    with tracing_context(enabled=False), workspace.writing.answering():
+    with tracing_context(enabled=False), workspace.writing.answering(), downloads:
         start = State(messages=[HumanMessage(workspace.question)])
         return backend, cast(State, graph().invoke(start, config, context=Context(backend)))
 

@@ -51,7 +51,6 @@ class Evidence:
     passages: Sequence[Place] = ()
     """Transcript for a model to read: all of it, or the best first if it was `searched`."""
     summaries: Sequence[Note] = ()
-    entire: Place | None = None
     offers: Sequence[str] = ()
     """What to ask next."""
     chapters: dict[str, str] = field(default_factory=dict)

@@ -52,9 +52,8 @@ def disagreements(workspace: Workspace, speakers: list[str] | None = None) -> Ev
             )
     found, who = bool(notes), f" between {' and '.join(speakers)}" if speakers and len(speakers) > 1 else ""
     opening = f"{counted(len(passages), 'disagreement')}{who}:" if found else f"I found no open disagreement{who}."
-    entire = Place(ids[0], workspace.span(workspace.load())) if len(ids) == 1 else None
     notes = [Note(opening), *notes, *narrow_down(workspace, len(ids))]
-    return Evidence(notes, extent, found, passages=passages, entire=entire)
+    return Evidence(notes, extent, found, passages=passages)
 
 
 def _introduced(speaker: Speaker) -> str:

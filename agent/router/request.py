@@ -7,6 +7,7 @@ from talktree.agent.router.classifier import Classifier, classifier
 from talktree.agent.router.patterns import pattern, replaced
 from talktree.agent.router.scope import Arguments, chapter_in, recordings_in, stretch_in
 from talktree.models.embedder import ENGLISH, embedder_name
+from talktree.retrieval.query import unmarked
 from talktree.speakers.lookup import Mention, mentions
 from talktree.tools.workspace import Workspace
 from talktree.transcript.terms import detect_language
@@ -28,7 +29,7 @@ class Request(NamedTuple):
 
 
 def understand(question: str, workspace: Workspace) -> Request:
-    text, where = recordings_in(" ".join(question.replace("’", "'").split()).strip(" ?？¿!！.。"), workspace)
+    text, where = recordings_in(unmarked(" ".join(question.replace("’", "'").split())), workspace)
     shown = rest = text
     part: Arguments = {}
     if found := chapter_in(text, workspace) or stretch_in(text):

@@ -85,8 +85,14 @@ class QuestionsApi(Base):
 
     def warm_up(self) -> None:
         """Load what the first question would wait for, by asking one of the latest recording with no chat model."""
+        from talktree.models.answering import load_reader, load_reranker
+
         runner = self._runner("What was the price?", self._library.ids()[-1:], None, {})
         self._library.index.open()
+        for language in self._library.languages(None):
+            load_reranker(language)
+            if language == "en":
+                load_reader()
         replace(runner, workspace=replace(runner.workspace, writing=Writer(self._library))).answer()
 
     def apply(self, proposal: Proposal) -> None:

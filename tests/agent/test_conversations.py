@@ -224,7 +224,7 @@ def test_spoken_brackets_cannot_pass_for_citations(app):
 
 def test_a_stream_gives_steps_text_quotes_and_then_the_answer(app, sample):
     events = list(app.stream("When is the launch?"))
-    assert [type(event) for event in events] == [Step, Text, Quotes, Answer]
+    assert [type(event) for event in events] == [Step, Quotes, Text, Quotes, Answer]
     assert events[-1] == app.ask("When is the launch?")
 
 
