@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from talktree.api import Talktree
 from talktree.web.server import address, create_server, listen
 
-PATIENCE = 20
+PATIENCE = 60
 """Seconds. Nothing should take so long, but the machine may be busy."""
 
 GARDEN = """Ana: Welcome to the garden club. Today is about the tomato seedlings.

@@ -104,7 +104,7 @@ def test_a_drop_adds_the_good_files_and_names_the_bad_and_media_can_follow(site,
     wait_until(lambda: not site.files("uploads"))
 
     playing = player(page, "src")
-    site.app.update("Compost", media=SAMPLE / "meeting.mp3")
+    site.app.update("Compost", media=SAMPLE / "meeting.mp3", remark=lambda warning: None)
     expect(page.locator("#media")).not_to_have_js_property("src", playing)
 
 
