@@ -1,7 +1,7 @@
 // The audio or video, and the current line, which follows it or is chosen by hand.
 
 import { $, fill, h } from "./dom.js";
-import { clock } from "./format.js";
+import { clock, joined } from "./format.js";
 import { emit, on, showView, state } from "./state.js";
 
 const SKIP_SECONDS = 10;
@@ -109,7 +109,7 @@ function onTime() {
 function showCaption() {
   const line = state.talk?.timed && state.talk.lines[state.line];
   fill($("caption"), line && [line.speaker && h("b", { style: state.talk.colour(line.label) }, `${line.speaker} `), line.text]);
-  $("now-playing-text").textContent = $("caption").textContent || state.recordings.get(state.open)?.title;
+  $("now-playing-text").textContent = line ? joined(line.speaker, line.text) : state.recordings.get(state.open)?.title;
   for (const old of [...(captions.cues ?? [])]) captions.removeCue(old);
   if (!line) return;
   const text = `${line.speaker ? `${line.speaker}: ` : ""}${line.text}`.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
