@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -61,11 +60,3 @@ def chat_models(listed: list[dict[str, Any]]) -> list[str]:
     """The names in a server's list that can chat, newest first where it gives dates."""
     newest = sorted(listed, key=lambda each: -created if isinstance(created := each.get("created"), int) else 0)
     return [each["id"].removeprefix("models/") for each in newest if not _NOT_CHAT.search(each["id"].lower())]
-
-
-def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -4,13 +4,14 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
 from talktree.errors import InputError, ModelError
-from talktree.models.providers import is_loopback, provider_of
+from talktree.models.providers import provider_of
 from talktree.models.waiting import Watch
-from talktree.settings import key_for, without_password
+from talktree.settings import is_loopback, key_for, without_password
 
 if TYPE_CHECKING:
     from openai import APIError, AsyncOpenAI, OpenAI
@@ -76,7 +77,8 @@ class Server:
         # Without a key of ours the SDK would send OPENAI_API_KEY.
         timeout = Timeout(self._timeout, connect=min(5.0, self._timeout))
         # Text for a server on this machine must not go through the environment's proxy.
-        direct = http_client(trust_env=False) if self.url.startswith("http:") and is_loopback(self.url) else None
+        parts = urlsplit(self.url)
+        direct = http_client(trust_env=False) if parts.scheme == "http" and is_loopback(parts.hostname or "") else None
         return {"base_url": self._address, "api_key": self._key or "none", "timeout": timeout, "http_client": direct}
 
     def advice(self, failure: str) -> str:

@@ -29,7 +29,7 @@ class ServerProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
-            start_new_session=True,  # Ctrl-C in a terminal stops a question, and should leave the model loaded.
+            process_group=0,  # Ctrl-C in a terminal stops a question, and should leave the model loaded.
         )
         self.pid = self._process.pid
         assert self._process.stdin
