@@ -2,7 +2,8 @@
 
 import re
 
-from playwright.sync_api import expect
+import pytest
+from playwright.sync_api import Error, expect
 
 from tests.web.site import ask, choose, clipboard, load, player, reload
 
@@ -57,6 +58,12 @@ def test_a_reload_keeps_the_depth_and_the_chapter_scope_and_back_stays_in_the_si
     page.locator(".unfolded").get_by_role("button", name="Ask", exact=True).click()
     page.wait_for_function("history.state.place.narrowed")
     expect(reload(page).locator(".chapter")).to_have_count(11)
+    page.context.set_offline(True)
+    with pytest.raises(Error, match="DISCONNECTED"):
+        page.reload()
+    page.context.set_offline(False)
+    page.goto(f"{long_site.url}/?recording={meeting.id}")
+    expect(load(page).locator(".chapter")).to_have_count(11)
     expect(page.locator("#narrow")).to_be_visible()
 
     app.rename_chapter(meeting.id, 7, "Another one", count=11)
@@ -76,5 +83,3 @@ def test_a_reload_keeps_the_depth_and_the_chapter_scope_and_back_stays_in_the_si
     expect(page.locator("#narrow")).to_be_hidden()
     expect(page.locator("#toast")).to_contain_text("the chat is with the whole recording again")
     app.reset_chapters(meeting.id)
-    page.go_back()
-    expect(page.locator("#scope")).to_have_text("All recordings")

@@ -42,6 +42,13 @@ function record({ replace = false } = {}) {
   const address = addressOf({ recording: recordings?.length === 1 ? recordings[0] : null, collection, __theme: theme });
   const push = !replace && history.state?.place && isNewEntry(history.state.place, place);
   history[push ? "pushState" : "replaceState"]({ place }, "", address);
+  sessionStorage.setItem("talktree-place", JSON.stringify({ place, address }));
+}
+
+/** The browser forgets an entry's state if a reload fails, as it does while the server is down. */
+function lastPlace() {
+  const kept = JSON.parse(sessionStorage.getItem("talktree-place"));
+  return history.state?.place ?? (kept?.address === location.href ? kept.place : undefined);
 }
 
 /** One click may change the scope, the recording and the view, which together make one entry. */
@@ -141,7 +148,7 @@ function currentMoment() {
 }
 
 export function setUpAddress() {
-  const [place, parameters] = [history.state?.place, new URLSearchParams(location.search)];
+  const [place, parameters] = [lastPlace(), new URLSearchParams(location.search)];
   // The library's first load opens `state.open`, so it must not be the recording of another tab.
   if (place || parameters.has("recording")) [state.open, state.wantedCut] = [place?.open ?? null, place?.cut];
   restoring++;
