@@ -1,6 +1,7 @@
 """Calls with their published notes, recordings of other kinds, and labelled sentences."""
 
 import json
+import random
 import zlib
 from functools import cache
 from pathlib import Path
@@ -18,6 +19,7 @@ from talktree.transcript.types import Transcript, Utterance
 FITTED = ("acde", "acdt", "fcr", "focil", "pqtransactionsignatures", "p2pnetworking")
 """The series that the scorer is fitted on. Figures are reported on the others."""
 ACTS = Path(__file__).with_name("acts")
+_SLOTS = ("do", "thing", "when", "name", "amount", "day", "brand")
 _LECTURES = ("sbv/daveshap.sbv", "markdown/bitcointranscripts.md", "youtube_api_json/exponentialds.json")
 
 
@@ -86,6 +88,19 @@ def invented(name: str = "invented") -> list[tuple[str, str]]:
             act = line.strip("[]")
         elif not line.startswith("#"):
             pairs.append((act, line))
+    return pairs
+
+
+def framed(times: int = 7) -> list[tuple[str, str]]:
+    """Each frame, filled in so many ways."""
+    chance, rows = random.Random(0), invented("frames")
+    fillers = {slot: "; ".join(line for name, line in rows if name == slot).split("; ") for slot in _SLOTS}
+    pairs = []
+    for act, frame in [(act, frame) for act, frame in rows if act not in _SLOTS] * times:
+        words = {slot: chance.choice(choices) for slot, choices in fillers.items()}
+        forms, _, rest = words["do"].partition(" ")
+        words["do"], words["doing"] = (f"{form} {rest}" for form in forms.split("/"))
+        pairs.append((act, frame.format(**words, **{slot.title(): each.capitalize() for slot, each in words.items()})))
     return pairs
 
 

@@ -5,6 +5,7 @@ python -m benchmarks.minutes_fit DATA
 
 import argparse
 import random
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -15,16 +16,18 @@ from sklearn.linear_model import LogisticRegression
 from wordfreq import top_n_list
 
 from benchmarks.datasets import cached_vectors
-from benchmarks.minutes_data import calls, fingerprint, invented, labelled, others, stems
+from benchmarks.minutes_data import calls, fingerprint, framed, invented, labelled, others, stems
 from talktree.models.embedder import ENGLISH, MULTILINGUAL
 from talktree.summaries import scorer
 from talktree.summaries.features import context, ngram_places, ngrams, profile
 
-COMMON = frozenset([*top_n_list("en", 900), "?", "gonna", "okay", "we'll", "let's", "agree", "agreed", "decided"])
-_UNLABELLED = 5000
+_FRAME_WORDS = re.findall(r"(?<![{\w])[a-z']+", " ".join(t.lower() for a, t in invented("frames") if a in scorer.ACTS))
+COMMON = frozenset([*top_n_list("en", 900), *_FRAME_WORDS, "?", "gonna"])
+_UNLABELLED = 4000
 """Random sentences that stand for "other". Most are, and the rest are weeded out by a first fit."""
 _UNSURE = 0.4
-_WORDS, _VECTORS = 2.0, 0.7
+_SHORT = 40
+_WORDS, _VECTORS = 3.0, 0.8
 _TOPIC = 0.25
 """The notes are all on one subject, so what is fitted to them leans little on the vectors, which carry the topic."""
 
@@ -41,7 +44,8 @@ def act_examples(recordings):
     real = [(marks[fingerprint(text)], text) for text in said if fingerprint(text) in marks]
     rest = chance.sample([text for text in said if fingerprint(text) not in marks], _UNLABELLED)
     rows = [(act, text, 1.0 if act == "other" else 2.0) for act, text in real + invented()]
-    rows += [(act, rambling(text, rest, chance), 0.7) for act, text in invented() * 3]
+    rows += [(act, rambling(text, rest, chance), 0.7) for act, text in invented() * 2 + framed(2)]
+    rows += [(act, text, 1.0) for act, text in framed()]
     return rows + [("other", text, _UNSURE) for text in rest]
 
 
@@ -60,9 +64,9 @@ def rambling(text, others, chance):
 def fit_acts(rows, inputs, strength):
     acts, texts, weights = map(np.array, zip(*rows, strict=True))
     table, acts = inputs(texts.tolist()), [scorer.ACTS.index(act) for act in acts]
-    first = LogisticRegression(C=1, max_iter=300).fit(table, acts, weights)
+    first = LogisticRegression(C=1, max_iter=100, tol=1e-3).fit(table, acts, weights)
     weights *= (weights != _UNSURE) | (first.predict_proba(table)[:, -1] > 0.4)
-    return LogisticRegression(C=strength, max_iter=300).fit(table, acts, weights)
+    return LogisticRegression(C=strength, max_iter=300, tol=2e-4).fit(table, acts, weights)
 
 
 def found_in_notes(call, chances):
@@ -73,8 +77,8 @@ def found_in_notes(call, chances):
             near = (starts > item.seconds - 15) & (starts < item.seconds + 45) & (call.timeline.words > 5)
             table = chances[:, [scorer.ACTS.index(act) for act in acts]] * near[:, None]
             at, act = np.unravel_index(table.argmax(), table.shape)
-            if table[at, act] > 0.12:
-                yield acts[act], call.timeline.sentences[at].text, 1.5
+            if table[at, act] > 0.15:
+                yield acts[act], call.timeline.sentences[at].text, 0.8
 
 
 def noted(call):
@@ -94,13 +98,15 @@ def noted(call):
 
 
 def fit_genres(recordings, acts_of):
-    """Each recording also counts without its speakers, as many transcripts have none."""
+    """Each recording also counts without its speakers, as many transcripts have none, and by its start alone."""
     rows, genres = [], []
     for recording in recordings:
         timeline, acts = recording.timeline, acts_of(recording.timeline)
         for speaker in (False, None, "One")[: 2 + (recording.kind == "lecture")]:
             said = [each if speaker is False else each._replace(speaker=speaker) for each in timeline.sentences]
             rows.append(profile(replace(timeline, sentences=said), acts))
+            genres.append(recording.kind)
+            rows.append(profile(replace(timeline, sentences=said[:_SHORT]), acts[:_SHORT]))
             genres.append(recording.kind)
     fitted = LogisticRegression(C=3, max_iter=2000, class_weight={"lecture": 4}).fit(rows, genres)
     assert tuple(fitted.classes_) == scorer.GENRES
@@ -115,15 +121,18 @@ def fit_variant(variant, fitted, rest, examples, known):
         return sparse.hstack(list(map(sparse.csr_matrix, blocks))).tocsr()
 
     def embedded(texts):
-        return inputs(texts, cached_vectors(texts, embedder or ENGLISH), scale)
+        new = [text for text in texts if text not in vectors_of]
+        vectors_of.update(zip(new, cached_vectors(new, embedder or ENGLISH), strict=True) if new else ())
+        return inputs(texts, np.array([vectors_of[text] for text in texts]), scale)
 
-    scale = _VECTORS if reads_words else 1.6
+    scale, vectors_of = _VECTORS if reads_words else 2.0, {}
     acts = fit_acts(examples, embedded, strength=3)
     if embedder == MULTILINGUAL:  # That embedder is slower.
         fitted, rest = fitted[::3], [each for at, each in enumerate(rest) if at % 3 == 0 or each.kind == "lecture"]
 
     def acts_of(timeline):
-        return acts.predict_proba(embedded([sentence.text for sentence in timeline.sentences]))
+        texts = [sentence.text for sentence in timeline.sentences]
+        return acts.predict_proba(inputs(texts, cached_vectors(texts, embedder or ENGLISH), scale))
 
     examples = examples + [row for call in fitted for row in found_in_notes(call, acts_of(call.timeline))]
     acts = fit_acts(examples, embedded, strength=3)
@@ -134,10 +143,10 @@ def fit_variant(variant, fitted, rest, examples, known):
         contexts.append(context(timeline, acts_of(timeline)))
         rows.append(inputs(texts, timeline.vectors, scale * _TOPIC))
     dense, targets = np.vstack(contexts), np.vstack(list(map(noted, fitted)))
-    mean, spread = dense.mean(axis=0), 3 * dense.std(axis=0) + 1e-3
+    mean, spread = dense.mean(axis=0), 2 * dense.std(axis=0) + 1e-3
     table = sparse.hstack([sparse.vstack(rows), sparse.csr_matrix((dense - mean) / spread)]).tocsr()
     kept = (targets[:, 1] > 0) | (np.random.default_rng(0).random(len(targets)) < 0.4)
-    heads = [LogisticRegression(C=0.2, max_iter=200).fit(table[kept], column) for column in targets[kept].T]
+    heads = [LogisticRegression(C=0.1, max_iter=200).fit(table[kept], column) for column in targets[kept].T]
     second = np.vstack([head.coef_ for head in heads]).T
     words, vectors, around = np.split(second, [len(known), -dense.shape[1]])
     around = around / spread[:, None]

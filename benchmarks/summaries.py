@@ -1,6 +1,6 @@
 """Score titles and summaries against those that people wrote, beside simple baselines.
 
-python -m benchmarks.summaries DATA [--model NAME --base-url URL] [--limit N]
+python -m benchmarks.summaries DATA [--limit N]
 """
 
 import argparse
@@ -17,10 +17,10 @@ from benchmarks.datasets import cached_vectors
 from benchmarks.summaries_data import meetings, podcasts, tinyrec
 from talktree.chapters.segment import build_outline
 from talktree.library.indexing import SECTION_WORDS
-from talktree.models.chat import ChatModel
-from talktree.settings import load_settings
-from talktree.summaries.extractive import ExtractiveWriter
-from talktree.summaries.generative import ModelWriter
+from talktree.models.embedder import ENGLISH
+from talktree.summaries import extractive
+from talktree.summaries.points import point_count
+from talktree.summaries.scorer import scores_of
 from talktree.transcript.terms import TOKEN, terms, token_terms
 from talktree.transcript.words import count_words, shorten
 
@@ -74,11 +74,11 @@ def section_scores(timeline, section):
             yield name, [count_words(kept) / count_words(text), np.mean([fact in kept for fact in facts])]
 
 
-def score(recording, writer, results):
+def score(recording, results):
     timeline, genre = recording.timeline, recording.genre
     sections = build_outline(timeline).sections(SECTION_WORDS)
     started = time.process_time()
-    digest = writer.digest(timeline, sections)
+    digest = extractive.digest(timeline, sections)
     results["Digest: CPU ms for 9,000 words"]["Talktree"][genre].append(
         [(time.process_time() - started) * 9e6 / timeline.offsets[-1]]
     )
@@ -86,13 +86,14 @@ def score(recording, writer, results):
     for name, titles in {
         "First words": [shorten(timeline.text(span), 6) for span in spans],
         "TF-IDF words": list(tf_idf_titles(timeline, spans)),
-        "Talktree": writer.titles(timeline, digest, spans),
+        "Talktree": extractive.chapter_titles(timeline, digest, spans),
     }.items():
         results["Titles: word F1, cosine, nearest"][name][genre] += title_scores(titles, headings, timeline.language)
     whole = [(timeline.whole, recording.overview)] if recording.overview else []
     for table, parts in {"Whole meeting: ROUGE-1, -2": whole, "One topic: ROUGE-1, -2": recording.parts}.items():
         for span, reference in parts:
-            [points] = writer.summaries(timeline, digest, [span])
+            count = point_count(timeline.size(span))
+            points = extractive.summary(timeline, digest, scores_of(timeline, ENGLISH), span, count)
             for name, scores in summary_scores(timeline, span, points, reference):
                 results[table][name][genre].append(scores)
     for section in digest.sections:
@@ -112,18 +113,14 @@ def show(results):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--model")
-    parser.add_argument("--base-url")
     parser.add_argument("--limit", type=int, help="score only the first recordings")
     given = parser.parse_args()
-    settings = load_settings(model=given.model, base_url=given.base_url)
-    writer = ModelWriter(ChatModel(settings)) if given.model else ExtractiveWriter()
     recordings = [*tinyrec(given.data), *meetings(given.data, "val"), *podcasts(given.data)]
     recordings = [recording for recording in recordings if recording.timeline.language == "en"][: given.limit]
-    ExtractiveWriter().digest(recordings[-1].timeline, [recordings[-1].timeline.whole])  # Loads the word lists.
+    extractive.digest(recordings[-1].timeline, [recordings[-1].timeline.whole])  # Loads the word lists.
     results = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
     for recording in recordings:
-        score(recording._replace(timeline=replace(recording.timeline)), writer, results)
+        score(recording._replace(timeline=replace(recording.timeline)), results)
     show(results)
 
 

@@ -10,7 +10,7 @@ from talktree.summaries.reading import reading_of
 from talktree.summaries.scorer import Scores
 from talktree.summaries.tables import Numbers
 from talktree.summaries.types import Digest, Draft, Item, Point, Section
-from talktree.transcript.timeline import Span, Timeline
+from talktree.transcript.timeline import Span, Timeline, escape_placeholders
 
 _FACTS = 0.5
 """Sections are indexed for search, so they lean towards sentences with names, numbers and dates."""
@@ -24,8 +24,8 @@ def digest(timeline: Timeline, sections: Sequence[Span]) -> Digest:
         for span in sections
     )
     return Digest(
-        title=overview.title(timeline, reading, main),
-        synopsis=overview.synopsis(timeline, reading, main),
+        title=escape_placeholders(overview.title(timeline, reading, main)),
+        synopsis=escape_placeholders(overview.synopsis(timeline, reading, main)),
         keywords=[topic.text for topic in main[: overview.KEYWORDS]],
         sections=[Section(s, points.as_points(timeline, row)) for s, row in zip(sections, chosen, strict=True)],
         questions=questions.suggested(timeline, reading, main),

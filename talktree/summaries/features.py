@@ -48,10 +48,12 @@ def context(timeline: Timeline, acts: Table) -> Table:
 
 def profile(timeline: Timeline, acts: Table) -> Table:
     """What tells a meeting from a lecture or a podcast: how often each act comes up, and whether one person talks."""
-    shares = np.bincount(timeline.speaker_ids + 1, timeline.words) / max(timeline.offsets[-1], 1)
-    known = bool(timeline.labels)
-    rates = np.log(np.square(acts).mean(axis=0) + 0.001)
-    return np.array([*rates, *acts.max(axis=0), known * 3 * (shares.max() > 0.88), known * (shares.max() <= 0.88), 1])
+    shared, rates = is_conversation(timeline), np.log(np.square(acts).mean(axis=0) + 0.001)
+    return np.array([*rates, *acts.max(axis=0), 3 * (bool(timeline.labels) and not shared), shared, 1])
+
+
+def is_conversation(timeline: Timeline) -> bool:
+    return bool(np.bincount(timeline.speaker_ids + 1, timeline.words).max() <= 0.85 * timeline.offsets[-1])
 
 
 def _content(timeline: Timeline) -> Iterator[Table]:

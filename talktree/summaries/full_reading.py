@@ -10,7 +10,6 @@ from pydantic import BaseModel
 
 from talktree.models.chat import ChatModel
 from talktree.speakers.labels import is_name
-from talktree.summaries import claims
 from talktree.summaries.claims import Claimed, Source
 from talktree.summaries.condensing import Condenser, Part
 from talktree.summaries.moments import MAIN_POINTS, quoted
@@ -175,7 +174,7 @@ def _item(source: Source, kind: str, entry: _Entry) -> Item | None:
 
 
 def _said(words: str, near: str, source: Source) -> str:
-    """An owner or a deadline, if the lines near its task have it: the speaker speaks there, or a word of it is said."""
+    """An owner or a deadline, if the lines near its task have it: the speaker speaks there, or most of it is said."""
     timeline = source.timeline
     names = [source.named(speaker) for speaker in re.findall(r"@S\d+", words) if not re.search(rf"{speaker}\b", near)]
     heard = set(terms(near, timeline.language))
@@ -183,4 +182,5 @@ def _said(words: str, near: str, source: Source) -> str:
         return ""
     if "@S" in words:
         return words
-    return words if words.casefold() in near.casefold() or claims.heading(words, near, timeline.language) else ""
+    used = terms(words, timeline.language)
+    return words if words.casefold() in near.casefold() or 2 * sum(term in heard for term in used) > len(used) else ""

@@ -18,18 +18,21 @@ from talktree.transcript.timeline import Span, Timeline
 
 MAIN_POINTS = 12
 _TASKS = ("promise", "request", "task")
-_LEAST_ACT = 0.18
+_LEAST_ACT = 0.15
 """The least chance that a sentence settles or assigns something, for it to be listed."""
 _BEHIND = 0.45
 _PLAIN = 0.65
 """A sentence with this chance of being an item is never only the context of another."""
+_CERTAIN = 0.85
 _LEAST_QUESTION = 0.45
 _REACH = 6
-_ALONE = 0.15
+_ALONE = 0.05
 """What each content word adds to a sentence's claim to need no context."""
 _MOST_WORDS, _QUOTED_WORDS = 60, 110
 _ALIKE = 0.8
-_ACT_WEIGHT, _MERIT_WEIGHT = 0.7, 0.25
+_ACT_WEIGHT, _MERIT_WEIGHT, _CONTENT_WEIGHT = 0.7, 0.15, 1.5
+_SUBJECT_QUANTILE = 0.8
+"""A doubtful decision or task is listed only if it, or its context, is worth as much as this share of sentences."""
 
 
 class Moments:
@@ -38,7 +41,9 @@ class Moments:
         self.terms = np.bincount(timeline.postings.sentences, minlength=len(timeline))
         self.aside = np.maximum(scores.aside, [sentence.action for sentence in timeline.sentences])
         self.aside = np.maximum(self.aside, reading.sentences["agenda"])
-        self.worth = worth(reading, scores) - 9 * (self.aside > 0.6)
+        self.worth = (
+            worth(reading, scores) + _CONTENT_WEIGHT * np.log1p(np.minimum(self.terms, 16)) - 9 * (self.aside > 0.6)
+        )
         self._tasks = np.sum([scores.acts[act] for act in _TASKS], axis=0)
         self._chances = np.column_stack([scores.acts["decision"], self._tasks, scores.acts["question"]])
 
@@ -47,8 +52,8 @@ class Moments:
         listed = outcomes if self.scores.genre == "meeting" else []  # Other notes have no such lists.
         items = [*self.points(chapters, [item.span for item in listed]), *outcomes]
         ranked = [item for item in items if item.kind == "points" or (item in listed and item.kind != "questions")]
-        ranked.sort(key=lambda item: -self.worth[slice(*item.span)].max())
-        main = ranked[: min(MAIN_POINTS, 3 + int(self.timeline.offsets[-1]) // 450)]
+        ranked.sort(key=lambda item: -np.logaddexp.reduce(self.worth[list({item.span.first, item.span.stop - 1})]))
+        main = ranked[: min(MAIN_POINTS, 3 + int(self.timeline.offsets[-1]) // 400)]
         marked = (item._replace(main=item in main) for item in items)
         return Draft(self.scores.genre, sorted(marked, key=lambda item: item.span))
 
@@ -59,14 +64,15 @@ class Moments:
         # Where people say plainly what they settle, the doubtful sentences aren't needed to find it.
         clearest = np.sort(settles * (self.terms > 2))[-min(most // 2, 1 + words // 150) :].mean()
         least = max(_LEAST_ACT, clearest - _BEHIND) if self.scores.genre == "meeting" else _PLAIN
-        rank = (
-            3 * np.maximum(settles - _PLAIN, 0)
-            + np.log(self.scores.outcome + 0.7 * nearby(self.scores.highlight, 3, 3))
-            + _ACT_WEIGHT * np.log(settles)
-        )
+        noted = np.log(self.scores.outcome + 0.7 * nearby(self.scores.highlight, 3, 3))
+        # What is certain is all listed, and in its order, so that a closing summary doesn't take an item's place.
+        certain = (settles > _CERTAIN) & (self.terms > 2)
+        rank = np.where(certain, 2 - np.arange(len(noted)) / len(noted), noted + _ACT_WEIGHT * np.log(settles))
+        most = max(most, min(int(certain.sum()), 3 * most))
+        fit = (settles > least) & (self.aside < 0.5)
         items = [
             self._action(at, span, names) if tasks[at] > acts["decision"][at] else self._item("decisions", at, span)
-            for at, span in self._best(rank, (settles > least) & (self.aside < 0.5), most, [], gap=0)
+            for at, span in self._best(rank, fit, most, [], gap=0, doubtful=settles < _PLAIN)
         ]
         unsettled = (acts["question"] > _LEAST_QUESTION) & (self.scores.genre == "meeting") & (self.terms > 1)
         found = self._best(self.worth + np.log(acts["question"]), unsettled, most // 4, [i.span for i in items], gap=0)
@@ -75,31 +81,37 @@ class Moments:
     def points(self, chapters: Sequence[Span], taken: list[Span]) -> list[Item]:
         """The best of each chapter that has anything to note, and then the best of the rest."""
         words, places = int(self.timeline.offsets[-1]), np.arange(len(self.timeline))
-        count = min(40, max(math.ceil(words / 500), min(7, math.ceil(words / 90))))
+        count = min(40, max(math.ceil(words / 420), min(7, math.ceil(words / 90))))
         fit = (self.aside < 0.6) & (self.terms > 1)
         found: dict[int, Span] = {}
         good = fit & (self.worth >= np.quantile(self.worth, 0.75))
         for chapter in chapters:
             within = good & (places >= chapter.first) & (places < chapter.stop)
             found |= self._best(self.worth, within, 1, [*taken, *found.values()], gap=0)
-        gap = min(60, words // (8 * count))
+        gap = min(100, words // (8 * count))
         found |= self._best(self.worth, fit, count - len(found), [*taken, *found.values()], gap)
         return [self._item("points", at, span) for at, span in found.items()]
 
-    def _best(self, rank: Table, fit: Table, count: int, taken: list[Span], gap: int) -> Iterator[tuple[int, Span]]:
+    def _best(
+        self, rank: Table, fit: Table, count: int, taken: list[Span], gap: int, doubtful: Table | None = None
+    ) -> Iterator[tuple[int, Span]]:
         """Up to `count` sentences with their context. They repeat nothing, and lie `gap` words from what is taken."""
         taken, offsets = list(taken), self.timeline.offsets
         free, stop = np.ones(len(fit), bool), len(taken) + count
+        least = np.quantile(self.worth, _SUBJECT_QUANTILE)
         for span in taken:
             free[slice(*span)] = False
         for at in np.flatnonzero(fit)[np.argsort(-rank[fit], kind="stable")].tolist():
             if len(taken) >= stop:
                 return
-            close = (offsets[a] - gap < offsets[at + 1] and offsets[at] < offsets[b] + gap for a, b in taken)
+            reach = max(gap, 1 if self.terms[at] < 3 else 0)  # "Then it's decided" belongs to the item beside it.
+            close = (offsets[a] - reach < offsets[at + 1] and offsets[at] < offsets[b] + reach for a, b in taken)
             if any(close) or any(self._repeats(at, span) for span in taken):
                 continue
             span = self._with_context(at, free)
-            if self.terms[slice(*span)].sum() >= 2:
+            ends = [span.first, span.stop - 1]
+            slight = doubtful is not None and doubtful[at] and self.worth[ends].max() < least
+            if self.terms[list(set(ends))].sum() >= 3 and not slight:
                 free[slice(*span)] = False
                 taken.append(span)
                 yield at, span
@@ -111,7 +123,7 @@ class Moments:
         if not 0.5 < similarity <= _ALIKE:
             return similarity > _ALIKE
         own, *others = (set(terms(timeline.sentences[n].text, timeline.language)) for n in (at, *ends))
-        return len(own & set.union(*others)) >= 0.6 * len(own)
+        return len(own & set.union(*others)) >= 0.55 * len(own)
 
     def _is_own_item(self, near: int, at: int) -> bool:
         """Whether a neighbour is a decision, task or question in its own right, and not the same one."""
@@ -122,13 +134,13 @@ class Moments:
     def _with_context(self, at: int, free: Table) -> Span:
         """From the sentence to the one near it that best says what it is about, unless it says so itself."""
         timeline, merit = self.timeline, self.reading.sentences["merit"]
-        plain = self._chances[at].max() > _PLAIN and merit[at] > 0.8 and self.terms[at] >= 5
-        alone = self.worth[at] + _ALONE * (min(self.terms[at], 10) - 5 + merit[at]) + 2 * plain
+        plain = self._chances[at].max() > _PLAIN and merit[at] > 0.3 and self.terms[at] >= 4
+        alone = self.worth[at] + _ALONE * (min(self.terms[at], 10) - 5 + merit[at]) + 4 * plain
         choices = [(alone, Span(at, at + 1))]
         for near in range(max(0, at - _REACH), min(len(timeline), at + _REACH)):
             span = Span(min(near, at), max(near, at) + 1)
             short = timeline.words[[near, at]].sum() <= _MOST_WORDS and timeline.size(span) <= _QUOTED_WORDS
-            if near == at or self._is_own_item(near, at):
+            if near == at or any(self._is_own_item(n, at) for n in range(*span) if n != at):
                 continue
             if short and self.terms[near] > 1 and self.aside[near] < 0.5 and free[slice(*span)].all():
                 related = float(timeline.vectors[near] @ timeline.vectors[at])

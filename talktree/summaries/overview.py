@@ -6,8 +6,8 @@ from itertools import islice
 
 import numpy as np
 
+from talktree.language.wordings import wording_of
 from talktree.summaries import titles
-from talktree.summaries.languages import wording_of
 from talktree.summaries.questions import named
 from talktree.summaries.reading import Reading
 from talktree.summaries.tables import DESCRIBED, opening

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from talktree.summaries.languages import wording_of
+from talktree.language.wording import Cue
+from talktree.language.wordings import wording_of
 from talktree.summaries.tables import Flags, Numbers
 from talktree.summaries.tagging import tag
-from talktree.summaries.wording import Cue
 from talktree.transcript.timeline import Timeline
 
 

@@ -15,7 +15,7 @@ from talktree.transcript.words import count_words, shorten
 
 LANGUAGES = frozenset(["en", "de", "es", "fr", "it", "pt"])
 """Those that the built-in model was trained to write."""
-_EXCERPT_WORDS = 125
+_EXCERPT_WORDS = 105
 """Reading takes most of a small model's time."""
 _NOTES_WORDS = 190
 _LEAST_WORDS = 4
@@ -29,8 +29,17 @@ class Rewording:
     def item(self, item: Item) -> Item:
         """`item` in the model's words, or else as it was."""
         lines, source = self._excerpt(item), self._source
-        marked = (">> " * (line.sentence == item.key) + source.named(shorten(line.text, 80)) for line in lines)
-        text = source.cleaned(self._write("reword", "\n".join(marked), 64).partition("\n")[0].removeprefix(">>"))
+        marked, speaker = [], None
+        for line in lines:  # A name is read only where it changes, and in the lines that are to be reported.
+            own, is_key = (
+                self._timeline.placeholder(line.sentence),
+                line.sentence in (item.span.first, item.span.stop - 1),
+            )
+            said = line.text if is_key or own != speaker else line.text.removeprefix(f"{own}: ")
+            marked.append(">> " * is_key + source.named(shorten(said, 70)))
+            speaker = own
+        asked = "\n".join([*marked, "", "One short sentence on the >> lines:"])
+        text = source.cleaned(self._write("reword", asked, 60).partition("\n")[0].removeprefix(">>"))
         if count_words(text) < _LEAST_WORDS or not source.follows(text, lines):
             return item
         return item._replace(text=text, source="model", speaker="")

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from talktree.models.embedder import ENGLISH, MULTILINGUAL
-from talktree.summaries.features import context, ngram_places, profile
+from talktree.summaries.features import context, is_conversation, ngram_places, profile
 from talktree.summaries.tables import Table
 from talktree.transcript.timeline import Timeline
 
@@ -87,5 +87,7 @@ def _score(timeline: Timeline, variant: str) -> Scores:
     acts = np.exp(odds[:, : len(ACTS)])
     acts /= acts.sum(axis=1, keepdims=True)
     noted = 1 / (1 + np.exp(-odds[:, len(ACTS) :] - context(timeline, acts) @ fitted[f"{variant} context"]))
-    genre = GENRES[int(np.argmax(profile(timeline, acts) @ fitted[f"{variant} genre"]))]
+    genres = profile(timeline, acts) @ fitted[f"{variant} genre"]
+    genres[0] -= 99 * is_conversation(timeline)
+    genre = GENRES[int(np.argmax(genres))]
     return Scores(dict(zip(ACTS, acts.T, strict=True)), noted[:, 0], noted[:, 1], genre)

@@ -4,22 +4,23 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 
-from talktree.summaries.languages import wording_of
+from talktree.language.topic_cues import ANNOUNCEMENT
+from talktree.language.wording import plain
+from talktree.language.wordings import wording_of
 from talktree.summaries.questions import opening_question
 from talktree.summaries.reading import Reading
 from talktree.summaries.tables import DESCRIBED
-from talktree.summaries.tidy import capitalised, tidy
+from talktree.summaries.tidy import capitalised, stored_words, tidy
 from talktree.summaries.topics import Topic, distinct, topics
-from talktree.summaries.wording import plain
 from talktree.transcript.terms import terms
-from talktree.transcript.timeline import Span, Timeline
+from talktree.transcript.timeline import Span, Timeline, escape_placeholders
 from talktree.transcript.words import shorten
 
 _MOST_WORDS = 6
 _FRAME_WORDS = 900
 _PHRASE = re.compile(r"[\w -]+")
 _CLOSE_SECOND = 0.6
-"""How far a second phrase may score below the first and still share the title. A single word allows twice that."""
+"""How far a second phrase may score below the first and still share the title."""
 
 
 def unique_titles(choices: Sequence[Iterable[str]]) -> list[str]:
@@ -51,20 +52,20 @@ def choices(timeline: Timeline, reading: Reading, span: Span, written: str | Non
     if frame := _frame(timeline, reading, span):
         yield frame
     if heading := _announced(timeline, span):
-        yield heading
+        yield escape_placeholders(heading)
     ranked = list(islice(topics(timeline, reading, span), 12))
     if ranked and (question := opening_question(timeline, reading, span, ranked[:3])):
-        yield question
-    for at, lead in enumerate(ranked[:5]):
-        for second in islice(distinct(ranked[at + 1 :], [lead]), 1):
-            if _go_together(reading, lead, second):
-                # What is this chapter's alone goes first, so that neighbours don't start alike.
-                pair = sorted([lead, second], key=lambda t: t.times < 0.6 * reading.phrases["count"][t.phrase])
-                yield capitalised(wording.listed([topic.text for topic in pair]))
+        yield escape_placeholders(question)
+    for at, best in enumerate(ranked[:5]):
+        lead = _fuller(best, ranked)
+        for second in islice((t for t in distinct(ranked[at + 1 :], [lead]) if _go_together(reading, lead, t)), 1):
+            # What is this chapter's alone goes first, so that neighbours don't start alike.
+            pair = sorted([lead, second], key=lambda t: t.times < 0.6 * reading.phrases["count"][t.phrase])
+            yield capitalised(wording.listed([topic.text for topic in pair]))
         yield capitalised(lead.text)
     if not ranked:
         longest = span.first + int(timeline.words[span.first : span.stop].argmax())
-        yield shorten(tidy(timeline.sentences[longest].text, timeline.language), _MOST_WORDS).rstrip(".。")
+        yield shorten(stored_words(timeline, longest), _MOST_WORDS).rstrip(".。")
 
 
 def _announced(timeline: Timeline, span: Span) -> str | None:
@@ -72,7 +73,7 @@ def _announced(timeline: Timeline, span: Span) -> str | None:
     wording, language = wording_of(timeline.language), timeline.language
     for number in range(span.first, min(span.first + 2, span.stop)):
         text = tidy(timeline.sentences[number].text, language)
-        if match := wording.heading.pattern.search(plain(text)):
+        if ANNOUNCEMENT.search(text.lower()) and (match := wording.heading.pattern.search(plain(text))):
             words = text[match.end() :].rstrip(".!").split()
             name = " ".join(words[1:] if words and words[0] in wording.articles else words)
             fits = len(words) <= _MOST_WORDS and _PHRASE.fullmatch(name) and not wording.pointing.within(name)
@@ -83,14 +84,21 @@ def _announced(timeline: Timeline, span: Span) -> str | None:
     return None
 
 
+def _fuller(lead: Topic, ranked: Sequence[Topic]) -> Topic:
+    """For a single word, the best longer phrase that has it and is said more than once."""
+    longer = (topic for topic in ranked if lead.terms < topic.terms and topic.times > 1)
+    return next(longer, lead) if len(lead.terms) == 1 else lead
+
+
 def _go_together(reading: Reading, lead: Topic, second: Topic) -> bool:
     simple = all(reading.phrases["form"][topic.phrase] <= DESCRIBED for topic in (lead, second))
-    margin = _CLOSE_SECOND * (2 if len(lead.terms) == 1 else 1)
+    if len(lead.terms) == 1:  # One word, such as "Code", tells nobody what a chapter is about.
+        return simple and len(second.terms) < _MOST_WORDS - 1
     return (
         simple
         and second.times > 1
         and len(lead.terms) + len(second.terms) < _MOST_WORDS
-        and second.score > lead.score - margin
+        and second.score > lead.score - _CLOSE_SECOND
     )
 
 

@@ -96,7 +96,7 @@ class Digest(NamedTuple):
         return stored._replace(
             sections=[Section(Span(*span), [Point(*point) for point in points]) for span, points in stored.sections],
             questions=[Question(question, answer, Span(*span)) for question, answer, span in stored.questions],
-            titles=[(Span(*span), title) for span, title in stored.titles],
+            titles=tuple((Span(*span), title) for span, title in stored.titles),
         )
 
     def points(self, span: Span) -> list[Point]:

@@ -66,3 +66,9 @@ def spoken(turns, language="en"):
     sentences = split_sentences(transcript_of(turns))
     vectors = unit(np.random.default_rng(0).normal(size=(len(sentences), 64)).astype(np.float32))
     return Timeline(sentences, vectors, Postings.of(sentences, language), language)
+
+
+def bakery_text():
+    """The meeting as a timed transcript, with ten seconds for each turn."""
+    turns = [turn for part in PARTS for turn in part]
+    return "\n".join(f"[{at // 6}:{at % 6}0] {speaker}: {text}" for at, (speaker, text) in enumerate(turns))

@@ -1,7 +1,8 @@
 import pytest
 
-from talktree.summaries.claims import borne_out
+from talktree.summaries.claims import Claimed, Source
 from talktree.summaries.types import Point
+from tests.summaries.recordings import bakery
 
 LINES = [
     Point("@S1: The oven from Lindau costs 14,000 euros.", 10),
@@ -19,7 +20,7 @@ LINES = [
     ],
 )
 def test_a_claim_that_its_lines_bear_out_is_kept(text, lines, kept):
-    assert borne_out(text, lines, LINES, "en") == kept
+    assert Source(bakery()[0], LINES).point(Claimed(text=text, lines=lines)) == kept
 
 
 @pytest.mark.parametrize(
@@ -36,4 +37,4 @@ def test_a_claim_that_its_lines_bear_out_is_kept(text, lines, kept):
     ],
 )
 def test_a_claim_with_a_wrong_line_number_name_or_speaker_is_dropped(text, lines):
-    assert borne_out(text, lines, LINES, "en") is None
+    assert Source(bakery()[0], LINES).point(Claimed(text=text, lines=lines)) is None

@@ -18,6 +18,17 @@ from talktree.summaries.tidy import tidy
         ("en", "And iPhone sales fell.", "iPhone sales fell."),
         ("en", "The fee (not the tax) rose.", "The fee (not the tax) rose."),
         ("en", "Um.", "Um."),
+        (
+            "en",
+            "We run it through the linter, the linter is strict.",
+            "We run it through the linter, the linter is strict.",
+        ),
+        (
+            "en",
+            "Run it through pyflakes, pyflakes is gonna complain.",
+            "Run it through pyflakes, pyflakes is gonna complain.",
+        ),
+        ("en", "The budget, the budget is what we, we need.", "The budget is what we need."),
         ("de", "Also, ähm, wir gehen um acht.", "Wir gehen um acht."),
         ("zh", "嗯，我们 明天 开会。", "我们明天开会。"),
     ],

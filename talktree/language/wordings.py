@@ -1,7 +1,8 @@
 """The wording of each language that has one."""
 
-from talktree.summaries.english import ENGLISH
-from talktree.summaries.wording import Cue, Wording
+from talktree.language.english_wording import ENGLISH
+from talktree.language.topic_cues import leading_to_topic
+from talktree.language.wording import Cue, Wording
 
 _GERMAN = Wording(
     fillers="[Ää]h+m*|[Öö]h+m*|[Hh]m+|[Mm]hm",
@@ -21,9 +22,7 @@ _GERMAN = Wording(
     unsure=Cue("irgendwie|irgendwas|vielleicht|keine ahnung|weiß nicht|oder so|glaube ich|halt|quasi|sozusagen"),
     gist=Cue("ziel|idee ist|bedeutet|wichtig|ergebnis|vorteil|problem ist"),
     outcomes=frozenset(["entschieden", "beschlossen"]),
-    announcement=Cue(
-        "(?:sprechen|reden)(?: wir)?(?: heute)? über|kommen wir zu[mr]?|thema|geht es um|nächster punkt|was ist"
-    ),
+    announcement=Cue(f"(?:{leading_to_topic('de')})(?: wir)?(?: heute)?(?: über| zu[mr]?)?|thema|geht es um|was ist"),
     introduction=Cue("hallo|danke|ich bin|ich heiße|name ist|herr|frau|liebe|lieber"),
     definition=Cue("ist (?:eine?|quasi eine?)|steht für|bedeutet"),
     purpose=Cue(
@@ -54,7 +53,7 @@ _SPANISH = Wording(
     unsure=Cue("no sé|quizás?|tal vez|a lo mejor|o algo"),
     gist=Cue("objetivo|significa|importante|resultado"),
     outcomes=frozenset(["decidido", "acordado"]),
-    announcement=Cue("(?:hablar|hablemos|hablamos) (?:de|del|sobre)|pasemos al?|siguiente (?:punto|tema)|qué es"),
+    announcement=Cue(f"(?:{leading_to_topic('es')})(?: del?| sobre)?|qué es"),
     introduction=Cue("hola|gracias|soy|me llamo|señora?"),
     definition=Cue("es una?|significa"),
     purpose=Cue("hoy (?:vamos a|hablamos|hablaremos|tenemos)|orden del día"),
@@ -82,7 +81,7 @@ _FRENCH = Wording(
     unsure=Cue("je (?:ne )?sais pas|peut-être|un truc"),
     gist=Cue("objectif|signifie|important|résultat"),
     outcomes=frozenset(["décidé", "convenu"]),
-    announcement=Cue("(?:parler|parlons) (?:de|du|des)|passons (?:à|au|aux)|point suivant"),
+    announcement=Cue(f"(?:{leading_to_topic('fr')})(?: de| du| des)?"),
     introduction=Cue("bonjour|merci|je suis|je m'appelle|monsieur|madame"),
     definition=Cue("est une?|signifie"),
     purpose=Cue("aujourd'hui,? (?:nous allons|on va)|ordre du jour"),

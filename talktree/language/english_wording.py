@@ -1,6 +1,7 @@
 """The cues and the sentence frames of English."""
 
-from talktree.summaries.wording import Cue, Wording
+from talktree.language.topic_cues import leading_to_topic
+from talktree.language.wording import Cue, Wording
 
 _VAGUE = """
 twos threes fours fives sixes sevens tens
@@ -71,19 +72,12 @@ ENGLISH = Wording(
         means|allows?|lets you|is called|increased|decreased|grew|compared (?:to|with)|important|recommend
     """),
     outcomes=frozenset("decided agreed approved concluded".split()),
-    announcement=Cue("""
-        (?:talk|talking|speak|chat|ask|asking|tell (?:us|me)|questions?)(?: to you| a (?:little )?bit| more)* about
-        next (?:up|item|topic|thing|one)(?: on the agenda)?(?: is| we have)?
-        (?:move|moving|turn|turning) (?:on |now )?to
-        discuss|discussing|(?:dive|get|jump|go) into|start (?:off )?with|what (?:is|are|about)|what's|agenda|topic of
-        next is|brings (?:us|me) to|(?:topic|item|subject|point|section) is|(?<=\\n )now|look at|focus(?:ing)? on|called
-        (?:update|presentation|session|section) (?:on|about|from)|regarding|explain|introduce|(?:go|going) over|cover
+    announcement=Cue(rf"""
+        (?:{leading_to_topic("en")}|discussing|questions?|session|presentation|update)(?: (?:is|to|about|on|from))?
+        what (?:is|are|about)|what's|agenda|(?:topic|item|subject|point|section) (?:is|of)|(?<=\n )now|look at
+        focus(?:ing)? on|called|regarding|introduce|cover|bit about
     """),
-    heading=Cue("""
-        (?:next|last|final|first|second|third) (?:topic|item|subject)(?: on the agenda| today)? is
-        (?:next up|up next) is|(?<=^ )next is|(?:brings|takes) (?:us|me) (?:on )?to|(?:move|moving) on to
-        (?:turn|turning) now to
-    """),
+    heading=Cue("(?:topic|item|subject|next|up)(?: on the agenda| today)? is|(?:us|me|on|now) to"),
     introduction=Cue("""
         thanks|thank you|hi|hey|hello|welcome|i'm|i am|name is|name's|over to|go ahead|here with|joined by|guest
         mr\\.?|mrs\\.?|ms\\.?|dr\\.?|miss|morning|sorry|yeah|yes|ask|asked|line of|comes from

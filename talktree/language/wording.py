@@ -1,4 +1,4 @@
-"""What the writer without a model knows of a language. The defaults claim nothing, and so suit any language."""
+"""A language's cues and sentence frames, for titles. The defaults claim nothing, and so suit any language."""
 
 import re
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ class Wording:
     announcement: Cue = NEVER
     """Is followed by the name of a topic."""
     heading: Cue = NEVER
-    """Is followed by nothing but the name of the topic that starts here."""
+    """In a sentence that announces a topic outright, is followed by nothing but its name."""
     introduction: Cue = NEVER
     """Is followed by the name of a person."""
     definition: Cue = NEVER
