@@ -13,6 +13,7 @@ from talktree.library.library import Library
 from talktree.library.loaded import LoadedRecording
 from talktree.library.notes import DRAFT
 from talktree.library.speakers import store_votes
+from talktree.library.store import Replies
 from talktree.library.writing import extracted_draft
 from talktree.models.chat import ChatModel
 from talktree.models.connection import ContextError
@@ -61,9 +62,9 @@ def read(library: Library, loaded: LoadedRecording, model: ChatModel, progress: 
     advance(0)
     model = model.watched(None, lambda waiting: progress(waiting, shares[-1]))
     try:
-        parts = full_reading(loaded, model).read(advance)
+        parts = full_reading(loaded, model).read(Replies(library.database, loaded.id), advance)
     except ContextError:  # The server has now said what its context is.
-        parts = full_reading(loaded, model).read(advance)
+        parts = full_reading(loaded, model).read(Replies(library.database, loaded.id), advance)
     if not (replies := [part.reply for part in parts if part.reply]):
         return False
     progress("Naming speakers with the model", 0.85)

@@ -47,7 +47,7 @@ class Source:
     def __init__(self, timeline: Timeline, lines: Sequence[Point], shown: Sequence[str] = ()) -> None:
         """`shown` has the speakers' names, in the order of the labels."""
         self.timeline, self.lines = timeline, lines
-        self._shown = list(shown) or [f"@S{number + 1}" for number in range(len(timeline.labels))]
+        self._shown = list(shown or timeline.labels)
         self._places = {line.sentence: at for at, line in enumerate(lines)}
         self.text = "\n".join(line.text for line in lines)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from talktree.models.chat import ChatModel
+from talktree.models.chat import ChatModel, ReplyStore
 from talktree.speakers.labels import is_name
 from talktree.summaries.claims import Claimed, Source
 from talktree.summaries.condensing import Condenser, Part
@@ -74,6 +74,23 @@ class PartRead(NamedTuple):
     items: list[Item]
 
 
+class _Held:
+    """A reply is stored only once it has passed its checks, so that trying again asks the model again."""
+
+    def __init__(self, store: ReplyStore) -> None:
+        self._store, self._replies = store, dict[str, str]()
+
+    def get(self, key: str) -> str | None:
+        return self._store.get(key)
+
+    def put(self, key: str, reply: str) -> None:
+        self._replies[key] = reply
+
+    def keep(self) -> None:
+        for key, reply in self._replies.items():
+            self._store.put(key, reply)
+
+
 class FullReading:
     def __init__(self, model: ChatModel, timeline: Timeline, shown: Sequence[str], chapters: Sequence[Span]) -> None:
         self.model, self.timeline, self.shown, self._chapters = model, timeline, shown, chapters
@@ -87,14 +104,14 @@ class FullReading:
         replies = 600 * len(prompts) + int(self.timeline.offsets[-1]) // 4
         return len(prompts), sum(map(self.model.budget.count, prompts)) + replies
 
-    def read(self, progress: Callable[[float], None]) -> list[PartRead]:
+    def read(self, store: ReplyStore, progress: Callable[[float], None]) -> list[PartRead]:
         """The whole transcript, in as few parts as fit the model's context."""
         parts, done = self._parts(self._prompt(self._lines[:1])), count(1)
 
         def read(lines: Sequence[Point]) -> list[PartRead]:
-            found = [self._read(lines)]
+            found = [self._read(lines, store)]
             if not found[0].reply and len(lines) >= _LEAST_SPLIT_LINES:  # Half as much needs a shorter reply.
-                found = [self._read(lines[: len(lines) // 2]), self._read(lines[len(lines) // 2 :])]
+                found = [self._read(half, store) for half in (lines[: len(lines) // 2], lines[len(lines) // 2 :])]
             progress(next(done) / len(parts))
             return found
 
@@ -147,8 +164,9 @@ class FullReading:
             answered=max(1, round(SUGGESTED * len(lines) / len(self._lines))),
         )
 
-    def _read(self, lines: Sequence[Point]) -> PartRead:
-        span, reply = Part(lines, 0).span, self.model.ask(self._prompt(lines), Reply, self._reply_tokens)
+    def _read(self, lines: Sequence[Point], store: ReplyStore) -> PartRead:
+        span, held = Part(lines, 0).span, _Held(store)
+        reply = self.model.storing(held).ask(self._prompt(lines), Reply, self._reply_tokens)
         if reply is None:
             return PartRead(span, None, [])
         source, points = Source(self.timeline, lines, self.shown), [p for c in reply.chapters for p in c.points]
@@ -157,7 +175,10 @@ class FullReading:
         found = [_item(source, kind, entry) for kind, entries in lists.items() for entry in entries]
         items = list({(item.kind, item.text, item.owner): item for item in found if item}.values())
         sound = reply.chapters and sum(bool(item and not item.doubtful) for item in found) >= _LEAST_SOUND * len(found)
-        return PartRead(span, reply, items) if sound else PartRead(span, None, [])
+        if not sound:
+            return PartRead(span, None, [])
+        held.keep()
+        return PartRead(span, reply, items)
 
 
 def _item(source: Source, kind: str, entry: _Entry) -> Item | None:

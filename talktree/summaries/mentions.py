@@ -1,5 +1,7 @@
 """Find where a later recording comes back to a task."""
 
+import re
+
 import numpy as np
 
 from talktree.models.embedder import Embedder
@@ -18,5 +20,7 @@ def mention(task: str, timeline: Timeline, embedder: Embedder) -> int | None:
     shared = np.bincount(pairs & (1 << 24) - 1, minlength=len(timeline))
     if shared.max() < _LEAST_TERMS:
         return None
-    similarity = timeline.vectors @ embedder.embed([task])[0] * (shared >= _LEAST_TERMS)
+    # A task in the speakers' own words may have a sentence of context beside it.
+    pieces = [task, *(piece for piece in re.split(r"(?<=[.?!。]) (?:\[…\] |— [^:]+: )?", task) if len(piece) > 25)]
+    similarity = (timeline.vectors @ embedder.embed(pieces).T).max(axis=1) * (shared >= _LEAST_TERMS)
     return int(similarity.argmax()) if similarity.max() >= _LEAST_SIMILARITY else None

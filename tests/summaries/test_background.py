@@ -27,7 +27,7 @@ def small(server):
 
 def rewording(request):
     asked = request.json["messages"][-1]["content"]
-    if not (key := re.search(r"^>> \w+: (.*)", asked, re.M)):
+    if not (key := re.search(r"(?s).*^>> \w+: ([^\n]*)", asked, re.M)):
         return "The new oven" if asked.startswith("Terms") else "Planning the oven\nThe meeting covered the new oven."
     return "The dealer wants 99 goats." if "dealer" in key[1] else key[1]
 

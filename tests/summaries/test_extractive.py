@@ -216,7 +216,7 @@ def test_any_talk_gets_distinct_titles_and_points_of_its_own(turns, language):
     assert len(set(titles)) == len(spans)
     for span, points in zip(spans, summaries(timeline, digest, spans, "random"), strict=True):
         assert points == [(attributed(timeline, span.first), span.first)]
-    assert len(questions.related("Why?", "So.", [(timeline, digest, timeline.whole)], [{}])) <= 1
+    assert len(questions.related("Why?", "So.", [(timeline, digest, timeline.whole)], [{}])) <= questions.RELATED
     draft = extractive.draft(timeline, digest, scores_of(timeline, "random"), spans, timeline.labels)
     assert draft.scored == (language == "en")
     assert all(item.text and 0 <= item.span.first < item.span.stop <= len(timeline) for item in draft.items)

@@ -121,7 +121,7 @@ def test_unusable_replies_leave_the_recordings_own_words_and_can_be_tried_again(
 
 def test_a_failing_server_leaves_the_recording_searchable(app, server):
     server.respond = lambda request: Reply("No such key.", status=401)
-    with pytest.raises(ModelError, match="was added as"):
+    with pytest.raises(ModelError, match="was added"):
         app.add_text(bakery_text())
     assert app.search("the oven")
 

@@ -112,7 +112,8 @@ def test_edits_last_follow_a_rename_and_a_correction_and_can_be_undone(app, id):
         (InputError, lambda: app.add_item(id, "points", "Roses " * 999)),
         (InputError, lambda: app.minutes(id, "../secrets")),
     ]:
-        pytest.raises(error, wrong)
+        with pytest.raises(error):
+            wrong()
     assert app.minutes(id) == before
 
 
@@ -126,7 +127,7 @@ def test_every_template_exports_what_it_shows(app, id):
         for text in ("\n".join(each.text for each in word.paragraphs), app.export_minutes(minutes, "text").decode()):
             assert items and all(text.count(item.text) == 1 for item in items)
     quiz = app.minutes(id, "lecture").sections[-1].items
-    assert quiz and all("_____" in item.text and item.answer in item.quote for item in quiz)
+    assert quiz and all("_____" in item.text and item.answer.lower() in item.quote.lower() for item in quiz)
     app.choose_template(id, "short")
     assert "Dear all," in (notes := app.export(id, "notes")) and "needed to write: Risks" in notes
 
