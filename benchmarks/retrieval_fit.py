@@ -22,7 +22,7 @@ from talktree.retrieval.meaning import Meaning
 from talktree.retrieval.signals import Signals, Summaries
 from talktree.retrieval.topics import INSIDE_SCALE, stretch_chances, topic_features
 from talktree.settings import load_settings
-from talktree.summaries.extractive import ExtractiveWriter
+from talktree.summaries import extractive
 from talktree.transcript.timeline import Timeline
 
 FOLDER = Path(__file__).parents[1] / "talktree/retrieval"
@@ -48,7 +48,7 @@ def meaning_for(language: str) -> Meaning:
 def prepare(source: Source) -> Prepared:
     timeline = cached_timeline(source.transcript)
     outline = build_outline(timeline, embedder=load_embedder(load_settings(), timeline.language))
-    digest = ExtractiveWriter().digest(timeline, outline.sections(SECTION_WORDS))
+    digest = extractive.digest(timeline, outline.sections(SECTION_WORDS))
     return Prepared(source, timeline, summaries_in(index_rows(timeline, outline, digest)))
 
 

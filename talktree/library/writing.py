@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from talktree.library.library import Library
 from talktree.library.loaded import LoadedRecording
@@ -88,11 +88,6 @@ class Writer:
     def close(self) -> None:
         """Stop the background work at once. What was waiting is kept for the next time."""
 
-    def writer(self, id: str) -> Any:  # TEMPORARY
-        from types import SimpleNamespace
-
-        return SimpleNamespace(related=self.related, summaries=lambda t, d, s: self.summaries(self.library.load(id), s))
-
 
 def writer_for(library: Library, model: "ChatModel | None") -> Writer:
     """The writer is chosen here, and nowhere else."""
@@ -101,9 +96,6 @@ def writer_for(library: Library, model: "ChatModel | None") -> Writer:
     from talktree.library.model_writing import AbleWriter, BuiltinWriter
 
     return (BuiltinWriter if model.builtin else AbleWriter)(library, model)
-
-
-Writing, ModelWriting = Writer, writer_for  # TEMPORARY
 
 
 def scores(loaded: LoadedRecording) -> Scores | None:

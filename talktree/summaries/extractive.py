@@ -71,11 +71,3 @@ def draft(
         for at, point in enumerate(row)
     ]
     return Draft("meeting", items, scored=False)
-
-
-class ExtractiveWriter:  # TEMPORARY
-    def digest(self, timeline: Timeline, sections: Sequence[Span]) -> Digest:
-        return digest(timeline, sections)
-
-    def summaries(self, timeline: Timeline, digest: Digest, spans: Sequence[Span]) -> list[list[Point]]:
-        return [summary(timeline, digest, None, s, points.point_count(timeline.size(s), len(spans))) for s in spans]
