@@ -1,26 +1,27 @@
-"""Precision and recall of speakers' names, on `DATA/speakers` with the names replaced by "Speaker N".
+"""Precision and recall of names, on `DATA/speakers` and `DATA/minutes` with the names replaced by "Speaker N".
 
-uv run --group bench python -m benchmarks.speakers DATA [--model NAME [--base-url URL] [--only NAME ...]]
+uv run --group bench python -m benchmarks.speakers DATA [--ablations] [--model NAME [--base-url URL] [--only NAME ...]]
 """
 
 import argparse
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.speakers_data import is_right, is_wholly_right, main_set, parliament, shows
-from benchmarks.speakers_fit import Case, case_of, fit, forms_of
+from benchmarks.speakers_data import UNKNOWN, is_right, is_wholly_right, main_set, parliament, shows
+from benchmarks.speakers_fit import Case, fit, fitting_talks, forms_of
 from talktree.models.chat import ChatModel
 from talktree.settings import load_settings
-from talktree.speakers.decision import decide, fitted_weights
+from talktree.speakers.decision import decide
 from talktree.speakers.naming import estimate, name_speakers, poll_of
+from talktree.speakers.tagger import Tagger
 from talktree.speakers.transitions import KINDS, Side, turns_of
 from talktree.speakers.voting import votes_of
 
-FOLDS = 4
-
 
 def tally(talk, verdicts):
-    names = {label: verdict.name for label, verdict in verdicts.items() if verdict.name}
+    names = {
+        label: verdict.name for label, verdict in verdicts.items() if verdict.name and talk.truth[label] != UNKNOWN
+    }
     return Counter(
         given=len(names),
         right=sum(is_right(name, talk.truth[label]) for label, name in names.items()),
@@ -33,7 +34,7 @@ def report(title, results):
     """`results` are pairs of a conversation and its verdicts."""
     sums = {}
     for talk, verdicts in results:
-        for genre in ("all", talk.genre):
+        for genre in ("all", talk.genre, *["DATA/speakers"] * (talk.genre in ("earnings", "meeting", "podcast"))):
             sums.setdefault(genre, Counter()).update(tally(talk, verdicts))
     cells = (
         f"{genre} {c['right'] / max(c['given'], 1):.3f}/{c['right'] / c['named']:.3f}" for genre, c in sums.items()
@@ -51,9 +52,9 @@ def decided(cases, weights_of):
     return [(talk, decide(votes, room, (), weights_of(talk))) for talk, votes, room in cases]
 
 
-def unmasked(talk):
+def unmasked(talk, tagger):
     """Each voter also reads the turn that should be masked, as if it were part of the side that it is shown."""
-    poll = poll_of(talk.sentences, talk.language, talk.attendees)
+    poll = poll_of(talk.sentences, talk.language, talk.attendees, tagger=tagger)
     votes = []
     for excerpt in poll.excerpts:
         opened = (*excerpt.sides, *(Side(turn, excerpt.kind == "self") for turn in excerpt.masked))
@@ -61,31 +62,33 @@ def unmasked(talk):
     return Case(talk, votes, poll.room)
 
 
-def without_model(data):
-    talks = list(main_set(data))
-    fold = {talk.name: number % FOLDS for number, talk in enumerate(talks)}
-    forms = {form: list(map(case_of, each)) for form, each in forms_of(talks).items()}
+def without_model(data, ablations):
+    talks, tagger = fitting_talks(data), Tagger()
+    forms = forms_of(talks, tagger)
 
-    def crossed(title, forms, shown=("as written",), part_of=lambda talk: fold[talk.name]):
-        weights_of = held_out([case for cases in forms.values() for case in cases], part_of)
+    def left_out(title, forms, shown=("as written",)):
+        weights_of = held_out([case for cases in forms.values() for case in cases], lambda talk: talk.genre)
         for form in shown:
             report(f"{title}, {form}", decided(forms[form], weights_of))
 
     print("precision/recall")
-    report("Shipped weights", decided(forms["as written"], lambda _: fitted_weights()))
-    crossed("Cross-validated", forms, forms)
-    crossed("Genre left out", forms, part_of=lambda talk: talk.genre)
-    report(
-        "Never fitted on", decided(map(case_of, [*parliament(data, "val"), *shows(data)]), lambda _: fitted_weights())
-    )
+    left_out("Genre left out", forms, forms)
+    unseen = [*parliament(data, "val"), *shows(data)]
+    report("Never fitted on", [(talk, name_speakers(talk.sentences, talk.language)) for talk in unseen])
+    if not ablations:
+        return
+    left_out("No tagger", forms_of(talks, None), forms)
     for kind in KINDS:
         left = {
             form: [case._replace(votes=[vote for vote in case.votes if vote.kind != kind]) for case in cases]
             for form, cases in forms.items()
         }
-        crossed(f"No {kind} votes", left)
-    opened = {form: [unmasked(case.talk) for case in cases] for form, cases in forms.items()}
-    crossed("No masks", opened)
+        left_out(f"No {kind} votes", left)
+    left_out("No masks", {form: [unmasked(case.talk, tagger) for case in cases] for form, cases in forms.items()})
+    count_calls(list(main_set(data)))
+
+
+def count_calls(talks):
     model = ChatModel(load_settings(model="any", base_url="http://127.0.0.1/v1"))  # It only counts tokens.
     ours = [estimate(talk.sentences, talk.language, model)[0] for talk in talks]
     article = [3 * (len(turns_of(talk.sentences)) - 1) + len(talk.truth) for talk in talks]
@@ -108,8 +111,9 @@ if __name__ == "__main__":
     parser.add_argument("--model")
     parser.add_argument("--base-url")
     parser.add_argument("--only", nargs="+")
+    parser.add_argument("--ablations", action="store_true")
     args = parser.parse_args()
     if args.model:
         with_model(args.data, ChatModel(load_settings(model=args.model, base_url=args.base_url)), args.only)
     else:
-        without_model(args.data)
+        without_model(args.data, args.ablations)

@@ -5,15 +5,27 @@ python -m benchmarks.speakers_fit DATA
 
 import json
 import sys
+from collections import Counter
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse, special
 
-from benchmarks.speakers_data import Conversation, as_captions, is_right, main_set, with_attendees
+from benchmarks.speakers_data import (
+    UNKNOWN,
+    Conversation,
+    as_captions,
+    calls,
+    is_right,
+    main_set,
+    misheard,
+    with_attendees,
+)
 from talktree.speakers.decision import Weights, freedom, odds_of
 from talktree.speakers.naming import poll_of
+from talktree.speakers.tagger import Tagger
 from talktree.speakers.tally import Room, claims_of, weigh
 from talktree.speakers.voting import Vote
 
@@ -30,6 +42,7 @@ PRIOR = Weights(
     },
     claims={"best vote": 1.0, "addresses the name": -2.0, "only talked about": -1.0, "an attendee": 1.0},
 )  # fmt: skip
+FORMS = 4
 PULL = Weights(votes=2.0, claims=1.0)
 
 
@@ -39,34 +52,44 @@ class Case(NamedTuple):
     room: Room
 
 
-def case_of(talk: Conversation) -> Case:
-    poll = poll_of(talk.sentences, talk.language, talk.attendees)
+def case_of(talk: Conversation, tagger: Tagger | None) -> Case:
+    tagger = tagger if talk.language == "en" else None
+    if tagger:
+        tagger.read(sentence.text for sentence in talk.sentences)
+    poll = poll_of(talk.sentences, talk.language, talk.attendees, tagger=tagger)
     return Case(talk, poll.votes(), poll.room)
 
 
-def forms_of(talks: list[Conversation]) -> dict[str, list[Conversation]]:
-    return {
+def fitting_talks(data: Path) -> list[Conversation]:
+    return [*main_set(data), *calls(data, for_tagger=False)]
+
+
+def forms_of(talks: list[Conversation], tagger: Tagger | None) -> dict[str, list[Case]]:
+    forms = {
         "as written": talks,
         "as captions": [as_captions(talk) for talk in talks],
+        "misheard": [misheard(talk) for talk in talks],
         "with attendees": [with_attendees(talk, talks) for talk in talks],
     }
+    return {form: [case_of(talk, tagger) for talk in each] for form, each in forms.items()}
 
 
 def fit(cases: list[Case]) -> Weights:
-    """Each talk comes in three forms, so each case counts a third."""
+    """Each talk comes in several forms, which share its weight."""
     votes = _fit_votes(cases)
     return Weights(votes, _fit_claims(cases, votes))
 
 
 def _fit_votes(cases):
     rows, right, shares = [], [], []
-    for talk, votes, _ in cases:
+    for talk, cast, _ in cases:
+        votes = [vote for vote in cast if talk.truth[vote.label] != UNKNOWN]
         # A name that one talk repeats a hundred times is not a hundred lessons.
         pairs = [(vote.label, vote.use.spot.name) for vote in votes]
-        repeats = {pair: pairs.count(pair) for pair in set(pairs)}
-        rows += [dict.fromkeys(vote.traits, 1.0) for vote in votes]
+        repeats = Counter(pairs)
+        rows += [vote.signs() for vote in votes]
         right += [is_right(name, talk.truth[label]) for label, name in pairs]
-        shares += [repeats[pair] ** -0.5 / 3 for pair in pairs]
+        shares += [repeats[pair] ** -0.5 / FORMS for pair in pairs]
     right, shares = np.array(right), np.array(shares)
 
     def loss(scores):
@@ -79,17 +102,19 @@ def _fit_claims(cases, vote_weights):
     """A speaker chooses among their claims and "none of these", with the other speakers' choices held fixed."""
     tallies = [claims_of(weigh(case.votes, vote_weights), case.room) for case in cases]
     claims = [(n, claim) for n, tally in enumerate(tallies) for claim in tally]
+    scored = np.array([cases[n].talk.truth[claim.label] != UNKNOWN for n, claim in claims])
+    claims = list(compress(claims, scored))
     right = np.array([is_right(claim.name, cases[n].talk.truth[claim.label]) for n, claim in claims])
     _, speaker = np.unique([f"{n} {claim.label}" for n, claim in claims], return_inverse=True)
     nameless = np.bincount(speaker, right) == 0
     weights = PRIOR.claims
     for _ in range(3):
-        offsets = np.log([free for tally in tallies for free in freedom(tally, odds_of(tally, weights), ())])
+        offsets = np.log([free for tally in tallies for free in freedom(tally, odds_of(tally, weights), ())])[scored]
 
         def loss(scores, offsets=offsets):
             odds = np.exp(np.clip(scores + offsets, -30, 30))
             every, good = 1 + np.bincount(speaker, odds), nameless + np.bincount(speaker, odds * right)
-            return np.log(every / good).sum() / 3, odds * (1 / every[speaker] - right / good[speaker]) / 3
+            return np.log(every / good).sum() / FORMS, odds * (1 / every[speaker] - right / good[speaker]) / FORMS
 
         weights = _minimise([claim.signs for _, claim in claims], loss, PRIOR.claims, PULL.claims)
     return weights
@@ -113,8 +138,7 @@ def _minimise(rows, loss, prior, pull):
 
 
 if __name__ == "__main__":
-    forms = forms_of(list(main_set(Path(sys.argv[1]))))
-    fitted = fit([case_of(talk) for talks in forms.values() for talk in talks])
-    (Path(__file__).parents[1] / "talktree/speakers/weights.json").write_text(
-        json.dumps(fitted._asdict(), indent=1) + "\n"
-    )
+    talks, fitted = fitting_talks(Path(sys.argv[1])), {}
+    for name, tagger in (("tagged", Tagger()), ("untagged", None)):
+        fitted[name] = fit([case for cases in forms_of(talks, tagger).values() for case in cases])._asdict()
+    (Path(__file__).parents[1] / "talktree/speakers/weights.json").write_text(json.dumps(fitted, indent=1) + "\n")

@@ -10,7 +10,7 @@ from talktree.speakers.spotting import Spot, Spotter
 
 Cue = Literal[
     "own_name", "i_am", "this_is", "signature", "handover", "introduction", "thanks", "greeting", "request", "address",
-    "alone", "credit", "about", "plain",
+    "alone", "credit", "about", "plain", "voice",
 ]  # fmt: skip
 OWN: frozenset[Cue] = frozenset({"own_name", "i_am", "this_is", "signature"})
 ADDRESSING: frozenset[Cue] = frozenset({"handover", "thanks", "greeting", "request", "address", "alone"})
@@ -21,6 +21,7 @@ _BREAK = tuple(",;:.!?…—–-，。！？、：¿¡")
 _JOINS = re.compile(r",? (?:and|or|und|oder|y|et|ou|e|en) |[和、跟]|(, )", re.IGNORECASE)
 _FIRM = re.compile(r",? (?:with|from|of|at) (?:the )?[A-Z][\w&-]*(?: (?:of |& )?[A-Z][\w&-]*)*")
 _DETERMINER = re.compile(r"\b(?:the|an?|our|your|their|its|ein\w*|das|dem|des|[dz]u[mr]|im|un[ae]?|les?|los|las)$")
+_VERSUS = re.compile(r"\b(?:vs?|versus) \||\| (?:vs?|versus)\b")
 _THIRD_PERSON = re.compile(r"(?i)\b(?:he|she|who|his|her|our|my (?!name))\b")
 _GREETS = re.compile(r"\b(?:hi|hey|hello|morning|afternoon|evening|yes|yeah|sure|hallo|hola|bonjour|allo|salut)\b")
 _ABSENT = re.compile(
@@ -137,6 +138,8 @@ def _bare_cue(text: str, spot: Spot, setting: _Setting) -> Cue:
 
 def _can_be_name(spot: Spot, cue: Cue, setting: _Setting) -> bool:
     """A word that is most often something else needs a cue to be taken for a name."""
+    if _VERSUS.search(f"{setting.before[-7:]} | {setting.after[:7]}"):  # A court case or a match.
+        return False
     if spot.title or cue == "own_name":
         return True
     if setting.lead is None and _DETERMINER.search(setting.before) and not setting.opens:

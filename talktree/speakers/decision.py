@@ -39,8 +39,10 @@ class Naming(NamedTuple):
 
 
 @cache
-def fitted_weights() -> Weights:
-    return Weights(**json.loads(files("talktree.speakers").joinpath("weights.json").read_bytes()))
+def fitted_weights(tagged: bool) -> Weights:
+    """For names that the tagger found, or for those that dictionaries did."""
+    both = json.loads(files("talktree.speakers").joinpath("weights.json").read_bytes())
+    return Weights(**both["tagged" if tagged else "untagged"])
 
 
 def decide(votes: Sequence[Vote], room: Room, known: Sequence[str], weights: Weights) -> dict[str, Naming]:
@@ -59,8 +61,11 @@ def decide(votes: Sequence[Vote], room: Room, known: Sequence[str], weights: Wei
 
 
 def _is_doubted(claim: Claim) -> bool:
-    """Whether the name is only talked about, or the speaker calls someone else by it as often as they are called so."""
-    votes = [each.vote for each in claim.votes]
+    """Whether the name is only talked about, or the speaker calls someone else by it as often as they are called so.
+
+    A known voice points to no spoken name, so it can't settle that.
+    """
+    votes = [each.vote for each in claim.votes if each.vote.use.cue != "voice"]
     pointed = {vote.lines[0] for vote in votes if vote.use.cue not in ("about", "plain") or vote.boost > 0}
     return math.log1p(len(pointed)) <= claim.signs["addresses the name"] and not any(v.kind == "self" for v in votes)
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from talktree.models.chat import ChatModel
 
 # In log-odds. They are set so that a model's word alone makes a suggestion, and needs support to make a name.
-_FOR, _AGAINST = 1.5, -1.0
+_FOR, _AGAINST = 2.0, -1.0
 _MOST_BALLOTS = 24
 _ENTRY_TOKENS = 24
 _REPLY_TOKENS = 30 * _ENTRY_TOKENS

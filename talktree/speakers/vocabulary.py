@@ -1,4 +1,4 @@
-"""How much a single word looks like part of a person's name."""
+"""What dictionaries say of a word. This picks what the tagger reads, and stands in for it outside English."""
 
 import re
 from bisect import bisect_left
@@ -11,58 +11,68 @@ from typing import Literal
 from talktree.speakers.labels import ROLE_WORDS, fold
 from talktree.speakers.spelling import TITLES, nicknames
 from talktree.transcript.terms import frequencies, stop_words
+from talktree.transcript.words import CJK
 
 Look = Literal["given", "either", "rare", "proper", "word", "never"]
 """A given name; one that is an everyday word too; a word in no list; a known surname, place or brand; an everyday
 word; and a word that can't be part of a name."""
 
-_NEVER = ROLE_WORDS | frozenset(
-    """monday tuesday wednesday thursday friday saturday sunday january february march july september october november
-    december god lord jesus christ gosh dude bro buddy mate guys folks everybody y'all ladies gentlemen ma'am mom mum
-    mommy mummy dad daddy honey darling sweetie babe boss chief officer director vice senior deputy prime honor honour
-    your majesty excellency siri alexa copilot chatgpt ok okay alright yeah yep yup nope ohh ooh ahh uhh umm hmm mmm
-    mhm mm-hmm uh-huh aha wow whoa oops hey hi hello bye thanks thank sorry please welcome english covid""".split()
-)
-_NOT_GIVEN = frozenset(
-    """ab app dell del ado kill bat charm chat day deliverance duty dunk win life left em experience fall flick tick
-    sis governor green gory gum ham nanny hop hub bell gee fate von link little cage moss nap than obedience one ode
-    pleasant pokey providence relief squat see silence sly vest crate salmon van vet temperance tiff bias wash west
-    field wood king junior berry corny court cleat chick char serene falcon hob melody natty pink""".split()
-)
-_NOT_WORDS = frozenset("john ken justin peter maria louis chris william hugh donna tony eva len les lil di al".split())
+LETTER = rf"[^\W_{CJK}]"
+TOKEN = re.compile(rf"{LETTER}+(?:(?:-|['’](?![sS]\b)){LETTER}+)*")
 _PLAIN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
-_ENGLISH_ENDING = re.compile(r"(?:ing|tions?|ments?|ness|able|ized?|ally|ities|ity|'(?:s|m|d|t|re|ve|ll))$")
+_CONTRACTION = re.compile(r"'(?:s|m|d|t|re|ve|ll)$")
+_INNER_CAPITAL = re.compile(r"(?<=.)(?!I\b)[A-ZÀ-ÞА-Я][a-zß-ÿа-я]")
+_NAME_CASE = re.compile(r"(?:Ma?c|D[aeiu]|L[aeo]|[OD]['’])?.[^A-Z]+(?:(?<=['’-])[A-Z][^A-Z]+)*|[A-Z]J")
 
 
 @lru_cache(maxsize=50_000)
 def look_of(word: str, language: str) -> Look:
     lower = word.lower().replace("’", "'")
     folded = fold(lower)
-    if folded in _NEVER or folded in TITLES or len(word) < 2 or not _PLAIN.fullmatch(word):
+    if folded in ROLE_WORDS or folded in TITLES or len(word) < 2 or not _PLAIN.fullmatch(word):
         return "never"
-    given = folded in _given_names()
-    if lower in stop_words(language):
-        return "either" if given else "never"
+    everyday = _in_dictionary(lower)
+    # Many of the nicknames are everyday words, which only the tagger can tell from names.
+    given = folded in given_names() or (folded in nicknames() and (language == "en" or not everyday))
+    if lower in stop_words(language) or _CONTRACTION.search(lower):
+        return "either" if given and language == "en" else "never"
     if given:
-        return "either" if language == "en" and lower not in _NOT_WORDS and _in_dictionary(lower) else "given"
+        return "either" if language == "en" and everyday else "given"
     if "-" in lower:
         looks = [look_of(part, language) for part in lower.split("-")]
         return "given" if looks[0] == "given" else "word" if {"word", "never"} >= set(looks) else "rare"
     if language != "en":
         return "word" if lower in frequencies(language) else "rare"
-    if (
-        _in_dictionary(lower)
-        or _in_dictionary(lower.title(), "JJ")
-        or (len(word) > 6 and _ENGLISH_ENDING.search(lower))
-    ):
-        return "word"
-    return "proper" if lower in frequencies(language) else "rare"
+    return "word" if everyday else "proper" if lower in frequencies(language) else "rare"
+
+
+def is_cased(text: str) -> bool:
+    """Whether capitals mean anything here. Captions have none, or nothing else, or one for "I" and the first word."""
+    if text.isupper():
+        return False
+    return bool(_INNER_CAPITAL.search(text)) or (not text[:1].islower() and not text[-1:].isalnum())
+
+
+def is_capitalised(word: str) -> bool:
+    return word[0].isupper() and bool(_NAME_CASE.fullmatch(word))
+
+
+def is_noun(word: str) -> bool:
+    """Whether `word` is most often an English noun in the singular."""
+    return _in_dictionary(word.lower(), "NN ")
+
+
+def may_open_name(token: re.Match[str], look: Look, cased: bool) -> bool:
+    """An everyday word needs a capital that isn't the sentence's own."""
+    if look == "never" or (cased and not is_capitalised(token[0])):
+        return False
+    return look != "word" or (cased and token.start() > 0)
 
 
 @cache
-def _given_names() -> frozenset[str]:
-    worldwide = files("talktree.speakers").joinpath("given_names.txt").read_text("utf-8").split()
-    return frozenset([*worldwide, *nicknames()]) - _NOT_GIVEN
+def given_names() -> frozenset[str]:
+    worldwide = files("talktree.language").joinpath("given_names.txt").read_text("utf-8").split()
+    return frozenset([*worldwide, *(name for formal in nicknames().values() for name in formal)])
 
 
 @cache
@@ -72,7 +82,7 @@ def _dictionary() -> list[str]:
     return [line for line in text.splitlines() if not line.startswith(";;;")]
 
 
-def _in_dictionary(word: str, tag: str = "") -> bool:
-    lines, start = _dictionary(), f"{word} {tag}"
-    at = bisect_left(lines, start)
-    return at < len(lines) and lines[at].startswith(start)
+def _in_dictionary(word: str, part: str = "") -> bool:
+    lines, start = _dictionary(), f"{word} {part}"
+    at = bisect_left(lines, start.removesuffix(" ") if part else start)
+    return at < len(lines) and f"{lines[at]} ".startswith(start)

@@ -32,6 +32,21 @@ class Vote(NamedTuple):
     boost: float = 0.0
     """What a chat model's opinion adds to the log-odds."""
 
+    def signs(self) -> dict[str, float]:
+        """Its traits, and what the tagger makes of its name."""
+        signs, tag = dict.fromkeys(self.traits, 1.0), self.use.spot.tag
+        if tag and self.traits:
+            signs["tagged as a person"] = bounded(tag.person)
+            if self.kind != "self":
+                signs |= {f"{self.kind}: tagged next": bounded(tag.next)}
+                signs |= {f"{self.kind}: tagged previous": bounded(tag.previous)}
+        return signs
+
+
+def bounded(score: float) -> float:
+    """The tagger's log-odds, kept from outweighing all else."""
+    return max(-4.0, min(score, 4.0)) / 2
+
 
 class Reader:
     """The names in each turn, found once and from that turn's words alone."""

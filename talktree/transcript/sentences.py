@@ -14,9 +14,9 @@ MOST_WORDS = 60
 """Longer sentences are divided, so that each fits in a quote and in the embedder."""
 _UNPUNCTUATED_WORDS = 25
 _LONG_PAUSE = 3.0
-_END = re.compile(r"""(?<![.?!…؟।])[.?!…؟।]++["'”’»)\]]*+(?=\s|$)|[。？！]+[”’」』）]*""")
+_END = re.compile(r"""(?<![.?!…؟।])(?!(?<=\$)[?!])[.?!…؟।]++["'”’»)\]]*+(?=\s|$)|[。？！]+[”’」』）]*""")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|Hon|Rt|St|Sr|Sra|Jr|vs|Nr|bzw|ca|approx|e\.g|i\.e|z\.\s?B)|(?<![\w'’])(?!I$)[A-Z])$"
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|Hon|Rt|St|Sr|Sra|Jr|vs?|Nr|bzw|ca|approx|e\.g|i\.e|z\.\s?B)|(?<![\w'’])(?!I$)[A-Z])$"
 )
 _LIST_ENDS = ("etc", "usw", " et al", "a.m", "p.m", " Inc", " Ltd")
 """Abbreviations that end a sentence as often as not."""

@@ -7,6 +7,7 @@ import pytest
 
 from talktree.speakers.model_voting import controls
 from talktree.speakers.naming import estimate, name_speakers, poll_of
+from talktree.speakers.tagger import Tagger
 from talktree.speakers.transitions import KINDS
 from talktree.speakers.voting import Reader, votes_of
 from tests.speakers.test_naming import TALK, sentences_of
@@ -41,7 +42,7 @@ def voter(choose, *, able=True):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_masked_words_change_no_vote(seed):
     sentences = conversation(seed)
-    poll = poll_of(sentences, "en")
+    poll = poll_of(sentences, "en", tagger=Tagger())
     assert {vote.kind for vote in poll.votes()} == set(KINDS)
     for excerpt in poll.excerpts:
         masked = {line for turn in excerpt.masked for line in turn.lines}
@@ -68,7 +69,7 @@ def test_no_prompt_holds_a_turn_that_it_masks(seed, server, chat_model):
 
 
 def test_an_able_model_settles_a_doubtful_name(server, chat_model):
-    sentences = sentences_of(f"1 {TALK}", f"2 {TALK}", "1 Good point, Rachel.")
+    sentences = sentences_of(f"1 {TALK}", f"2 {TALK}", "1 Thanks, Rachel.")
     server.respond = voter(lambda text: "Rachel" if text.startswith("X: [masked]") else None)
     assert name_speakers(sentences, "en")["Speaker 2"].name is None
     assert name_speakers(sentences, "en", model=chat_model)["Speaker 2"].name == "Rachel"

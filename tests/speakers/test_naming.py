@@ -1,8 +1,11 @@
 import pytest
 
+from talktree.models.embedder import local_embedder
+from talktree.speakers import tagger
 from talktree.speakers.labels import is_name
 from talktree.speakers.lookup import candidates
 from talktree.speakers.naming import name_speakers
+from talktree.speakers.roles import roles_of
 from talktree.transcript.sentences import split_sentences
 from tests.timelines import transcript_of
 
@@ -60,7 +63,7 @@ def test_other_languages(language, said, name):
 
 
 def test_a_doubtful_name_is_a_suggestion_with_its_quote():
-    verdict = name_speakers(sentences_of(f"1 {TALK}", f"2 {TALK}", "1 Yes, Rachel, I agree."), "en")["Speaker 2"]
+    verdict = name_speakers(sentences_of(f"1 {TALK}", f"2 {TALK}", "1 Thanks, Rachel."), "en")["Speaker 2"]
     assert (verdict.name, verdict.suggestion, verdict.evidence) == (None, "Rachel", (2,))
 
 
@@ -74,6 +77,46 @@ def test_a_name_in_the_file_is_neither_changed_nor_given_to_another():
     turns = ["Rachel Kim: I'm Sarah.", "1 Go ahead, Rachel.", f"2 {TALK}"]
     assert "Rachel Kim" not in name_speakers(sentences_of(*turns), "en")
     assert names(*turns) == {}
+
+
+@pytest.mark.parametrize("word", ["Europe", "Kubernetes", "Tuesday", "Germany"])
+def test_a_place_or_a_thing_is_not_even_suggested(word):
+    turns = [f"1 What about {word}?", f"2 {TALK}", f"1 Yes, {word}, I agree."]
+    assert name_speakers(sentences_of(*turns), "en")["Speaker 2"][:2] == (None, None)
+
+
+@pytest.mark.parametrize("word", ["Unfortunately", "Today", "Basically"])
+def test_the_next_sentence_does_not_join_a_name(word):
+    assert names(f"1 Hello, my name is Dan {word} we have no slides.") == {1: "Dan"}
+
+
+def test_a_court_case_is_nobody():
+    turns = ["1 Let us turn to Miller v. Carter.", f"2 {TALK}", "1 Yes, Miller versus Carter, I agree."]
+    assert name_speakers(sentences_of(*turns), "en")["Speaker 2"][:2] == (None, None)
+
+
+def test_names_are_found_without_the_taggers_model(monkeypatch, tmp_path):
+    monkeypatch.setattr(tagger, "local_embedder", lambda: local_embedder(str(tmp_path)))
+    assert names("1 Over to you, Rachel.", f"2 {TALK}", "1 Thanks, Rachel.") == {2: "Rachel"}
+
+
+def test_a_models_proposal_counts_only_as_far_as_it_is_spoken():
+    turns = [f"1 {TALK}", f"2 {TALK}", "1 Thanks, Rachel."]
+    assert names(*turns, proposed=[("Speaker 2", "Rachel Green", 2)]) == {2: "Rachel"}
+    assert names(*turns, proposed=[("Speaker 2", "Rachel", 0), ("Speaker 1", "Tom", 2), ("X", "Rachel", 9)]) == {}
+
+
+def test_a_known_voice_suggests_alone_and_names_with_a_spoken_vote():
+    voices = [("Speaker 2", "Rachel Kim", 1)]
+    alone = name_speakers(sentences_of(f"1 {TALK}", f"2 {TALK}"), "en", voices=voices)["Speaker 2"]
+    assert (alone.name, alone.suggestion, alone.evidence) == (None, "Rachel Kim", (1,))
+    assert names(f"1 {TALK}", f"2 {TALK}", "1 Thanks, Rachel.", voices=voices) == {2: "Rachel Kim"}
+
+
+def test_the_guest_is_who_answers_and_not_who_is_remembered():
+    asked = ["1 Last week our guest was Tom Baker. How did you get started?", f"2 {TALK} {TALK}"] * 3
+    assert roles_of(sentences_of(*asked)) == {"Speaker 1": "host", "Speaker 2": "guest"}
+    assert roles_of(sentences_of(f"1 {TALK}", f"2 {TALK}")) == {}
 
 
 def test_labels_and_lookups():

@@ -166,6 +166,15 @@ def test_times_within_a_paragraph():
     assert [turn[1:3] for turn in read(written("({a}) {said} "))] == [turn[1:] for turn in STARTS]
 
 
+def test_a_turn_of_one_word_among_turns_of_sentences():
+    said = ["Is it dry?", "Yes.", "Then we can start."]
+    turns = [
+        {"speaker": "AB"[n % 2], "sentences": [{"text": t, "start": 2 * n, "end": 2 * n + 1}]}
+        for n, t in enumerate(said)
+    ]
+    assert [turn[1] for turn in read(json.dumps({"turns": turns}))] == said
+
+
 def test_dates_count_from_the_first():
     rows = each(lambda w, t, a, b: {"speaker": w, "text": t, "time": f"2026-03-04T10:{a // 60:02}:{a % 60:02}Z"})
     assert [start for _, _, start, _ in read(json.dumps(rows))] == [0, 4, 69, 73]
@@ -224,8 +233,14 @@ def test_words_in_elements_of_their_own(text, said):
     assert read(text)[0][1] == said
 
 
+def test_one_person_with_two_suffixes_is_one_speaker():
+    labels = ["Ana Ruiz (Guest)", "Ben (Sales)", "Ana Ruiz (External) (Unverified)", "Ben (Legal)", "Eve (Guest)"]
+    found = [turn[0] for turn in read(cues(*(f"<v {label}>Hello there." for label in labels)))]
+    assert found == ["Ana Ruiz", "Ben (Sales)", "Ana Ruiz", "Ben (Legal)", "Eve (Guest)"]
+
+
 def test_entities_in_a_table():
-    assert read("speaker,text\nO&#39;Neil,It&#39;s R&D &amp; sales")[0][:2] == ("O'Neil", "It's R&D & sales")
+    assert read("speaker,text\nO&#39;Neil,It&#39;s <b>R&D</b> &amp; sales")[0][:2] == ("O'Neil", "It's R&D & sales")
 
 
 def test_an_unknown_header_above_untimed_rows_is_no_speech(tmp_path):

@@ -97,3 +97,9 @@ def test_every_word_comes_once_in_order_with_times_that_make_sense(turns):
     assert all(s.start <= s.end for s in found if s.start is not None and s.end is not None)
     if all(wait and wait > 3 for _, _, wait, _ in turns):
         assert all(before.start <= after.start for before, after in pairwise(found))
+
+
+def test_marks_that_end_no_sentence():
+    text = "Check how $? is set, the logs etc. before you go. Read Miller v. Carter, the notes etc. Then stop."
+    found = split_sentences(Transcript((Utterance(None, text),)))
+    assert [sentence.text.split()[0] for sentence in found] == ["Check", "Read", "Then"]

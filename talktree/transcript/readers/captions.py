@@ -52,7 +52,8 @@ def escape(text: str) -> str:
     return html.escape(text, quote=False).replace("{\\", "&#123;\\")
 
 
-def _plain(line: str) -> str:
+def plain(line: str) -> str:
+    """`line` without its markup."""
     if "<" in line or "{" in line:
         line = _MARKUP.sub("", _TIME_TAG.sub("", line))
     return " ".join(unescape(line).replace(WORD_JOINER, "").split())
@@ -64,7 +65,7 @@ def _is_speech(line: str) -> bool:
 
 def _shown_once(cues: list[Cue]) -> list[Cue]:
     """Karaoke shows a line again for each word that it lights up, and live captions for each word that they add."""
-    shown = [_plain(" ".join(cue.lines)) for cue in cues]
+    shown = [plain(" ".join(cue.lines)) for cue in cues]
     again = [False] + [
         bool(before) and after.startswith(before) and _goes_on(one, other)
         for (before, one), (after, other) in pairwise(zip(shown, cues, strict=True))
@@ -93,13 +94,13 @@ def _goes_on(one: Cue, other: Cue) -> bool:
 
 def _unrolled(cues: list[Cue]) -> list[Cue]:
     """Rolling captions show each line again above the next. Keep its first showing."""
-    shown = [[text for line in cue.lines if (text := _plain(line))] for cue in cues]
+    shown = [[text for line in cue.lines if (text := plain(line))] for cue in cues]
     repeats = [0] + [_overlap(before, after) for before, after in pairwise(shown)]
     if sum(0 < count < len(lines) for count, lines in zip(repeats, shown, strict=False)) < 0.2 * len(cues):
         return cues
     kept: list[Cue] = []
     for cue, count in zip(cues, repeats, strict=False):
-        if lines := [line for line in cue.lines if _plain(line)][count:]:
+        if lines := [line for line in cue.lines if plain(line)][count:]:
             kept.append(replace(cue, lines=lines))
         elif count:
             kept[-1].end = cue.end
@@ -115,7 +116,7 @@ def _overlap(before: list[str], after: list[str]) -> int:
 def _by_voice(cue: Cue, change: re.Pattern[str]) -> Iterator[Cue]:
     """A cue's parts between voice tags and `>>` marks."""
     pieces = _VOICE.split(_BREAK.sub("\n", "\n".join(cue.lines)))
-    voices = [cue.speaker, *(_plain(name or "") for name in pieces[1::2])]
+    voices = [cue.speaker, *(plain(name or "") for name in pieces[1::2])]
     for voice, piece in zip(voices, pieces[::2], strict=True):
         part = Cue(cue.start, cue.end, [], voice)
         for line in _MARKUP.sub("", piece).split("\n"):
@@ -142,7 +143,7 @@ def _by_name_line(cues: Sequence[Cue]) -> list[Cue] | None:
     ):
         return None
     return [
-        Cue(cue.start, cue.end, cue.lines[1:], _plain(cue.lines[0])) if cue.lines[1:] and cue.lines[0] in known else cue
+        Cue(cue.start, cue.end, cue.lines[1:], plain(cue.lines[0])) if cue.lines[1:] and cue.lines[0] in known else cue
         for cue in cues
     ]
 
@@ -174,7 +175,7 @@ def _utterance(cue: Cue) -> Utterance:
     if len(pieces) > 1:
         times = pairwise([cue.start, *map(seconds, pieces[1::2]), cue.end])
         words = tuple(
-            Word(text, *span) for piece, span in zip(pieces[::2], times, strict=True) if (text := _plain(piece))
+            Word(text, *span) for piece, span in zip(pieces[::2], times, strict=True) if (text := plain(piece))
         )
         marked = spaced(pieces[::2])
-    return Utterance(cue.speaker, _plain(marked), cue.start, cue.end, words)
+    return Utterance(cue.speaker, plain(marked), cue.start, cue.end, words)

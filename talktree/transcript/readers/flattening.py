@@ -1,12 +1,15 @@
 """The objects of nested data as flat records, whichever way a service wraps its times, speakers and words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from statistics import fmean
 from typing import Any
 
 from talktree.transcript.readers.fields import Record, named_fields, words_of
 
 _RANKED = ("alternatives", "nbest", "hypotheses")
 """Lists of readings of one stretch, the best first."""
+_SAMPLE = 200
 _OFFSETS = {"from": "start", "to": "end", "start": "start", "end": "end", "begin": "start"}
 
 
@@ -31,7 +34,7 @@ def _row(cells: list[Any]) -> dict[str, Any]:
 
 
 def _flat(record: Record) -> dict[str, Any]:
-    """A record with its best reading and its inner objects drawn up into it, and its timed words under "words"."""
+    """A record with its best reading and its inner objects drawn up into it."""
     flat: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict):
@@ -40,10 +43,8 @@ def _flat(record: Record) -> dict[str, Any]:
             flat[key] = value
         elif key.lower() in _RANKED and value and isinstance(value[0], dict):
             flat = _flat(value[0]) | flat
-        elif words := _as_words(value):
-            flat["words"] = max(words_of(flat), words, key=len)
         else:
-            flat["parts" if key == "words" else key] = value
+            flat["listed words" if key == "words" else key] = value
     return flat
 
 
@@ -61,15 +62,23 @@ def _drawn_up(key: str, inner: Record) -> Iterator[tuple[str, Any]]:
         yield key, inner
 
 
-def _as_words(items: list[Any]) -> list[dict[str, Any]]:
-    """The items as records, if they are single words or pieces of words."""
-    sample = flat_records(items[:20])
-    key = named_fields(tuple(dict.fromkeys(key for record in sample for key in record))).text
-    if not key or not all(isinstance(record.get(key), str | None) for record in sample):
-        return []
-    if sum(" " in (record.get(key) or "").strip() for record in sample) > len(sample) / 5:
-        return []
-    words = flat_records(items)
+def gather_words(records: Sequence[dict[str, Any]]) -> None:
+    """Move to "words" the lists that hold single words or pieces of words. A turn of one word decides nothing."""
+    for key in dict.fromkeys(key for record in records for key, value in record.items() if isinstance(value, list)):
+        holders = [record for record in records if isinstance(record.get(key), list)]
+        sample = flat_records(list(islice((item for record in holders for item in record[key]), _SAMPLE)))
+        text = named_fields(tuple(dict.fromkeys(name for item in sample for name in item))).text
+        said = [item.get(text) or "" for item in sample] if text else [None]
+        if text and all(isinstance(each, str) for each in said) and _are_single(map(str, said)):
+            for record in holders:
+                record["words"] = max(words_of(record), _whole_words(flat_records(record.pop(key)), text), key=len)
+
+
+def _are_single(texts: Iterable[str]) -> bool:
+    return fmean(len(text.split()) > 1 for text in texts) <= 0.2
+
+
+def _whole_words(words: list[dict[str, Any]], key: str) -> list[dict[str, Any]]:
     if sum((word.get(key) or "").startswith(" ") and word[key] != " " for word in words) < len(words) / 3:
         return words
     joined: list[dict[str, Any]] = []  # Where words bring their own spaces, one that has none goes on from the last.

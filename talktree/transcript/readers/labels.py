@@ -16,6 +16,10 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\s[-–—|/@]\s.*")
 _NUMBERED = re.compile(
     r"(?:speaker|spk|sprecher|participant|person|guest|voice|channel|s|p)[ _#-]?(?:\d+|[a-z]\b)", re.I
 )
+_STATUS = re.compile(
+    r"(?i)(?: ?[(\[](?:guest|ext(?:ern(?:al|e|o)?)?|unverified|(?:co-?)?host|organi[sz]er|presenter|gast|invité"
+    r"|invitado|convidado|nicht überprüft|non vérifié|no comprobado)\.?[)\]])+$"
+)
 _PHONE = re.compile(r"\+?\d[\d*() -]{8,18}")
 _PARTICLES = frozenset("and & of the de del della di da dos du van von der den ter la le el al bin ibn y".split())
 HEADER_FIELDS = frozenset(
@@ -92,6 +96,19 @@ def speakers_among(labels: Sequence[str | None]) -> set[str]:
     if len(recurring) > 1 or (first in named and (len(named) > 1 or recurring or first.istitle())):
         return named | {label for label in plausible if counts[label] > 2 and len(_name_words(label)) == 1}
     return set()
+
+
+def one_label_each(utterances: Sequence[Utterance]) -> list[Utterance]:
+    """Teams adds "(Guest)" or "(External)" to a name, and may change that when someone joins again."""
+    forms: dict[str, set[str]] = {}
+    for label in {said.speaker for said in utterances if said.speaker}:
+        forms.setdefault(without_status(label), set()).add(label)
+    bare = {label: name for name, labels in forms.items() if len(labels) > 1 for label in labels}
+    return [replace(said, speaker=bare[said.speaker]) if said.speaker in bare else said for said in utterances]
+
+
+def without_status(label: str) -> str:
+    return _STATUS.sub("", label) or label
 
 
 def carry_speakers(utterances: Sequence[Utterance]) -> list[Utterance]:

@@ -3,15 +3,15 @@
 Every list of records in the data is a candidate. Of those that hold the whole talk, the most detailed is read.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from talktree.errors import InputError
 from talktree.transcript.readers.fields import Fields, Record, named_fields, words_of
-from talktree.transcript.readers.flattening import flat_records
+from talktree.transcript.readers.flattening import flat_records, gather_words
 from talktree.transcript.readers.records import are_words, as_turns, nest_words, read_rows
 from talktree.transcript.readers.speaker_tables import speaker_timeline, with_names
 from talktree.transcript.types import Utterance
@@ -27,7 +27,7 @@ _WHOLE = 0.6
 class _Candidate:
     """The records at one path, from all the lists that lie there."""
 
-    records: list[Record] = field(default_factory=list)
+    records: Sequence[Record]
 
     @cached_property
     def fields(self) -> Fields:
@@ -54,11 +54,10 @@ class _Candidate:
 
 def find_utterances(data: Any) -> list[Utterance] | None:
     """None if no part of `data` is a transcript."""
-    paths: dict[tuple[str, ...], _Candidate] = {}
-    _gather(data, (), None, paths)
-    most = max((candidate.size for candidate in paths.values()), default=0)
-    whole = sorted((each for each in paths.values() if each.size > _WHOLE * most), key=lambda each: each.is_words)
-    speaker_at = speaker_timeline((each.records, each.fields) for each in paths.values() if not each.size)
+    found = list(_candidates([(data, None)]))
+    most = max((candidate.size for candidate in found), default=0)
+    whole = sorted((each for each in found if each.size > _WHOLE * most), key=lambda each: each.is_words)
+    speaker_at = speaker_timeline((each.records, each.fields) for each in found if not each.size)
     best: list[Utterance] = []
     failure = None
     for candidate in whole:
@@ -91,29 +90,37 @@ def _letters(records: Sequence[Record], key: str | None) -> int:
     return sum(len(text) - text.count(" ") for text in texts if isinstance(text, str))
 
 
-def _gather(data: Any, path: tuple[str, ...], speaker: object, paths: dict[tuple[str, ...], _Candidate]) -> None:
-    """Add each list of records within `data` to `paths`. A record has the `speaker` of the one that holds it."""
-    if len(path) > _DEEPEST:
-        return
-    if records := flat_records(data):
-        for number, record in enumerate(records):
-            if path[-1:] == ("channels",) and len(records) > 1:
+def _candidates(parts: Sequence[tuple[Any, object]], name: str = "", depth: int = 0) -> Iterator[_Candidate]:
+    """The lists of records at one path and below it. Each of `parts` comes with the speaker of what holds it."""
+    lists = [(flat_records(data), speaker) for data, speaker in parts]
+    records = [record for each, _ in lists for record in each]
+    gather_words(records)
+    below: dict[str, list[tuple[Any, object]]] = {}
+    for (data, speaker), (each, _) in zip(parts, lists, strict=True):
+        inner: list[tuple[str, Any, object]] = []
+        if not each:
+            items = _with_nested_words(data).items() if isinstance(data, dict) else (("", part) for part in data)
+            inner = [(key, value, speaker) for key, value in items]
+        for number, record in enumerate(each):
+            if name == "channels" and len(each) > 1:
                 _mark_channel(record, number)
-            own = named_fields(tuple(key for key, value in record.items() if isinstance(value, str | int))).speaker
-            if speaker is not None and own is None:
-                record["speaker"] = speaker
-            paths.setdefault(path, _Candidate()).records.append(record)
-            passed = record[own] if own and own not in _LOOSE_SPEAKERS else speaker
-            for key, value in record.items():
-                if isinstance(value, list | dict) and not (key == "words" and words_of(record)):
-                    _gather(value, (*path, key), passed, paths)
-    elif isinstance(data, dict):
-        for key, value in _with_nested_words(data).items():
-            _gather(value, (*path, key), speaker, paths)
-    elif isinstance(data, list):
-        for part in data:
-            if isinstance(part, list | dict):
-                _gather(part, (*path, ""), speaker, paths)
+            passed = _inherit(record, speaker)
+            inner += [(key, value, passed) for key, value in record.items() if key != "words"]
+        for key, value, passed in inner:
+            if isinstance(value, list | dict) and depth < _DEEPEST:
+                below.setdefault(key, []).append((value, passed))
+    if records:
+        yield _Candidate(records)
+    for key, within in below.items():
+        yield from _candidates(within, key, depth + 1)
+
+
+def _inherit(record: dict[str, Any], speaker: object) -> object:
+    """Give `record` the speaker if it has none, and return the one that its parts have."""
+    own = named_fields(tuple(key for key, value in record.items() if isinstance(value, str | int))).speaker
+    if speaker is not None and own is None:
+        record["speaker"] = speaker
+    return record[own] if own and own not in _LOOSE_SPEAKERS else speaker
 
 
 def _with_nested_words(data: Record) -> Record:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain
 from statistics import median
 
-from talktree.transcript.readers.captions import Cue, utterances_of
+from talktree.transcript.readers.captions import Cue, plain, utterances_of
 from talktree.transcript.readers.fields import RANGE, Fields, Record, per_second, words_of
 from talktree.transcript.readers.labels import carry_speakers
 from talktree.transcript.readers.tidy import unescape
@@ -21,6 +21,7 @@ __all__ = ["Record", "are_words", "as_turns", "join_words", "nest_words", "read_
 _JOINS_LEFT = re.compile(rf"[,.?!;:%)\]…，。？！、；：]+$|[{CJK}]")
 _ENDS_CJK = re.compile(rf"[{CJK}，。？！、；：]$")
 _MODEL_TOKEN = re.compile(r"\[_[A-Z]+_\d*\]|<\|[\w.]+\|>|\[SPEAKER_TURN\]|<(?:eos|sil|unk)>")
+_MARKED = re.compile(r"&#?\w+;|</")
 _PAUSE, _LONG_TURN = 1.5, 40
 _USUAL_PACE = 0.4
 _SAMPLE = 1000
@@ -66,7 +67,7 @@ def as_turns(rows: Sequence[Utterance]) -> list[Utterance]:
     if len(rows) > 1 and any(row.start is not None for row in rows) and are_words(row.text for row in rows):
         return join_words(rows)
     if any(row.speaker or row.words for row in rows):
-        return carry_speakers([replace(row, text=unescape(row.text)) if "&" in row.text else row for row in rows])
+        return carry_speakers([replace(row, text=plain(row.text)) if _MARKED.search(row.text) else row for row in rows])
     return utterances_of([Cue(row.start, row.end, row.text.split("\n")) for row in rows])
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from talktree.transcript.readers.labels import one_label_each
 from talktree.transcript.types import Transcript, Utterance
 from talktree.transcript.words import CJK
 
@@ -44,7 +45,7 @@ def tidy(transcript: Transcript, *, sort: bool = True) -> Transcript:
     utterances = [tidied for utterance in transcript.utterances if (tidied := _tidy(utterance)).text]
     if sort and all(utterance.start is not None for utterance in utterances):
         utterances.sort(key=lambda utterance: utterance.start or 0)
-    return replace(transcript, utterances=tuple(utterances), title=one_line(transcript.title) or None)
+    return replace(transcript, utterances=tuple(one_label_each(utterances)), title=one_line(transcript.title) or None)
 
 
 def _tidy(utterance: Utterance) -> Utterance:
