@@ -48,9 +48,10 @@ def copy_needed(path: Path) -> str | None:
             stream.codec_context.codec.canonical_name for stream in container.streams.audio if stream.codec_context
         ]
         known = container.format.name.partition(",")[0] in _BROWSER_CONTAINERS
-        if not codecs or (known and len(codecs) == 1 and codecs[0] in _BROWSER_SOUND):
-            return None
         picture = picture_of(container)
+        seekable = container.duration or picture  # What a browser records has no length, and no index to seek by.
+        if not codecs or (known and seekable and len(codecs) == 1 and codecs[0] in _BROWSER_SOUND):
+            return None
         return ".mp4" if picture and picture.codec_context.codec.canonical_name in _BROWSER_PICTURES else ".mp3"
 
 

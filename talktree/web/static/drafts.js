@@ -83,7 +83,7 @@ function openReader(draft) {
 }
 
 async function poll() {
-  clearTimeout(timer);
+  timer = void clearTimeout(timer);
   try {
     const drafts = new Map((await get("drafts")).filter(({ reached }) => reached).map((draft) => [draft.id, draft]));
     for (const [id, card] of cards) if (!drafts.has(id)) (card.element.remove(), cards.delete(id));
@@ -97,8 +97,7 @@ async function poll() {
 }
 
 function pollSoon(delay = POLL_MS) {
-  clearTimeout(timer);
-  timer = setTimeout(poll, delay);
+  timer ??= setTimeout(poll, delay);
 }
 
 export function setUpDrafts() {
