@@ -6,6 +6,7 @@ from talktree.library.scoping import spoken_by
 from talktree.library.speakers import speakers_of
 from talktree.results import Speaker
 from talktree.retrieval import exchanges
+from talktree.speakers.roles import roles_of
 from talktree.tools.evidence import Evidence, Note
 from talktree.tools.phrasing import counted, covered, heading, said
 from talktree.tools.summary import latest, narrow_down
@@ -14,10 +15,11 @@ from talktree.transcript.clock import clock
 from talktree.transcript.timeline import Place, Span
 
 _AROUND = 3
+_ROLES = {"host": ", asks the questions (probably a host)", "guest": ", mostly answers (probably a guest)"}
 
 
-def speakers(workspace: Workspace) -> Evidence:
-    """Who speaks and how much, with the quotes that give their names."""
+def speakers(workspace: Workspace, roles: bool = False) -> Evidence:
+    """Who speaks and how much, with the quotes that give their names. `roles` tells hosts from guests."""
     if len(workspace.entries) > 1:
         return _across(workspace)
     loaded = workspace.writing.upgrade_unless_busy(workspace.load().id)
@@ -26,11 +28,13 @@ def speakers(workspace: Workspace) -> Evidence:
         return Evidence([Note("This transcript doesn't tell its speakers apart.")], covered(workspace), False)
     total = sum(speaker.words for speaker in people)
     notes = [Note(f"{counted(len(people), 'speaker')}:")]
+    guessed = roles_of(loaded.timeline.sentences) if roles else {}
     for speaker in people:
         amount = counted(speaker.words, "word") if speaker.seconds is None else clock(speaker.seconds)
         share = f"{speaker.words / total:.0%}" if speaker.words >= total / 100 else "under 1%"
         evidence = [Place(loaded.id, Span(*quote.lines)) for quote in speaker.evidence[:1]]
-        notes.append(Note(f"- {_introduced(speaker)}: {amount}, {share} of the words", evidence))
+        role = _ROLES.get(guessed.get(speaker.label, ""), "")
+        notes.append(Note(f"- {_introduced(speaker)}: {amount}, {share} of the words{role}", evidence))
     offers = [f"Summarise {speaker.name or speaker.label}'s part" for speaker in people[:3]]
     return Evidence(notes, covered(workspace), offers=offers, recording=loaded.id)
 

@@ -18,6 +18,7 @@ _REPLIES = {
 _PLAIN_CALLS: dict[str, tuple[str, Arguments]] = {
     "brief": ("summary", {"brief": True}),
     "speakers": ("speakers", {}),
+    "roles": ("speakers", {"roles": True}),
     "decisions": ("outcomes", {"kind": "decisions"}),
     "questions": ("outcomes", {"kind": "questions"}),
     "minutes": ("minutes", {}),
