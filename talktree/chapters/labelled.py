@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 from talktree.chapters.metrics import utterances_at
 from talktree.errors import InputError
 from talktree.transcript.pairing import Source, sources_in
-from talktree.transcript.readers.files import decode
+from talktree.transcript.readers.decoding import decode
 from talktree.transcript.types import Transcript
 
 _ENDINGS = (".chapters", "-chapters", "_chapters", " chapters")

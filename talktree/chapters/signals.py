@@ -1,4 +1,4 @@
-"""The features that predict whether a chapter starts at each sentence. No signal depends on which embedder gave the vectors."""
+"""Signals that predict whether a chapter starts at each sentence. None depends on which embedder gave the vectors."""
 
 import numpy as np
 

@@ -91,7 +91,7 @@ def replace_text(library: Library, id: str, replacement: Replacement) -> int:
 
 
 def preview(library: Library, ids: Sequence[str], replacement: Replacement) -> Preview:
-    matches, alike = [], defaultdict(list)
+    matches, alike = [], defaultdict[str, list[Occurrence]](list)
     likeness: dict[str, float] = {}
     for id in ids:
         loaded = library.load(id)

@@ -48,7 +48,11 @@ def text_step(library: Library, id: str, description: str) -> Iterator[None]:
         before = _read(database, id, [*_TEXT_VALUES, *_part_names(database, id)])
         times = _read(database, id, _TIME_VALUES)
         yield
-        _record(database, id, description, before | _differing(database, id, times), changes_text=True)
+        changed = _differing(database, id, times)
+        # Times are shifted for the media that is about to be attached, so undoing the shift takes that off again.
+        _record(
+            database, id, description, before | (times if "column start" in changed else changed), changes_text=True
+        )
         _mark_text_changed(database, id)
 
 

@@ -74,7 +74,7 @@ def _shift(first: RecordingRow, second: RecordingRow) -> float:
 def _speakers(mine: Roster, theirs: Roster, lines: int) -> tuple[dict[str, str], list[SpeakerRow]]:
     """The label for each of the second part's, and the speakers to add. Only a shared name makes two speakers one."""
     named = {fold(name): row.label for row in mine.people if (name := mine.named_by(row).name)}
-    labels, added = {}, list[SpeakerRow]()
+    labels, added = dict[str, str](), list[SpeakerRow]()
     for speaker, rows in theirs.people.items():
         row = theirs.named_by(speaker)
         if not (label := named.get(fold(row.name or ""))):

@@ -75,7 +75,9 @@ def shift_times(library: Library, id: str, seconds: float) -> None:
     def reviser(loaded: LoadedRecording, transcript: Transcript) -> Revision:
         lines = [said._replace(start=later(said.start), end=later(said.end)) for said in loaded.timeline.sentences]
         text = Rewritten(shifted(transcript, seconds), lines, list(range(len(lines))))
-        return Revision("Shift the times", text, columns={"start": later(loaded.entry.start)})
+        return Revision(
+            "Attach media, and count the times from its start", text, columns={"start": later(loaded.entry.start)}
+        )
 
     revise(library, id, reviser)
 

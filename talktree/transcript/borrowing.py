@@ -22,9 +22,10 @@ class Borrowing:
         self._sources = np.full(len(self._new_words.texts), -1)
         """For each new word, the old one that it is or stands for."""
         self._same = np.zeros(len(self._sources), bool)
-        for tag, first, stop, start, end in Levenshtein.opcodes(self._old_words.folded, self._new_words.folded):
-            if tag in ("equal", "replace"):
-                self._sources[start:end], self._same[start:end] = range(first, stop), tag == "equal"
+        for step in Levenshtein.opcodes(self._old_words.folded, self._new_words.folded):
+            if step.tag in ("equal", "replace"):
+                self._sources[step.dest_start : step.dest_end] = range(step.src_start, step.src_end)
+                self._same[step.dest_start : step.dest_end] = step.tag == "equal"
 
     def shared_words(self) -> Counter[tuple[str, str]]:
         """How many words each new label has in common with each old one."""
@@ -71,7 +72,7 @@ class Borrowing:
 
     def _time(self, word: int, edge: int) -> float | None:
         """When an old word starts, for `edge` 0, or ends, for 1."""
-        said = self._old[self._old_words.lines[word]]
+        said = self._old[int(self._old_words.lines[word])]
         if said.start is None or said.end is None:
             return (said.start, said.end)[edge]
         share = self._old_words.spans[word][edge] / len(said.text)

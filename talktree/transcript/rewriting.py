@@ -81,8 +81,8 @@ def _as_lines(said: Sentence, divide: bool) -> list[Sentence]:
 def _locate(cues: Sequence[Utterance], sentences: Sequence[Sentence]) -> dict[int, list[_Piece]]:
     """The pieces of each spoken line. Lines and cues spell the same text, apart from white space."""
     numbers = defaultdict(list)
-    for number, cue in enumerate(cues):
-        numbers[cue.speaker].append(number)
+    for number, utterance in enumerate(cues):
+        numbers[utterance.speaker].append(number)
     bare = ["".join(cue.text.split()) for cue in cues]
     streams = {speaker: "".join(bare[n] for n in mine) for speaker, mine in numbers.items()}
     starts = {speaker: list(accumulate((len(bare[n]) for n in mine), initial=0)) for speaker, mine in numbers.items()}

@@ -2,6 +2,7 @@
 
 import json
 import wave
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -192,6 +193,24 @@ def test_two_parts_are_joined_with_their_edits_and_media(app, tmp_path, write, e
     app.redo(joined.id)
     app.remove(ids[1])
     assert "boats" in app.search("boats")[0].text
+
+
+def test_undoing_a_shift_of_times_takes_the_media_off_too(app, tmp_path):
+    before = app.add_text("[14:00:00] Ana: We start now.\n[14:00:04] Tom: Good, go on.")
+    write_sound(tmp_path / "call.wav", 8, 8000)
+    attached = app.update(before.id, media=tmp_path / "call.wav")
+    assert app.lines(before.id)[1].start == 4
+    app.undo(before.id)
+    assert app.recording(before.id) == before
+    app.redo(before.id)
+    assert app.recording(before.id) == attached
+
+
+def test_edits_at_the_same_time_are_all_kept(app):
+    id = app.add_text(JANUARY).id
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda line: app.edit_line(id, line, f"Line {line}."), range(4)))
+    assert [line.text for line in app.lines(id)[:4]] == [f"Line {line}." for line in range(4)]
 
 
 def test_a_spoken_placeholder_stays_as_it_was_said(app):

@@ -151,11 +151,13 @@ def test_the_keyboard_is_enough(site, sample, visit):
     page = visit(site)
 
     def tab_to(selector):
+        passed = []
         for _ in range(60):
             page.keyboard.press("Tab")
+            passed.append(page.evaluate("document.activeElement.id || document.activeElement.className"))
             if page.evaluate("selector => document.activeElement.matches(selector)", selector):
                 return
-        raise AssertionError(f"Tab never reaches {selector}.")
+        raise AssertionError(f"Tab never reaches {selector}, only {passed}.")
 
     tab_to("#shelf .name")
     page.keyboard.press("Enter")
