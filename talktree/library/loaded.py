@@ -96,7 +96,7 @@ class LoadedRecording:
         """A stored quote with today's lines, words and speaker. One that is no longer said keeps its words."""
         span = self.clamp(Span(*quote.lines))
         if not self.entry.text_version or self.timeline.text(span) == quote.text:
-            return replace(self.quote(span), text=quote.text)
+            return replace(self.quote(span), text=quote.text, highlight=quote.highlight, inline=quote.inline)
         from rapidfuzz import fuzz
 
         near = self._line_near(span.first, quote.start)
@@ -106,7 +106,10 @@ class LoadedRecording:
             firsts, sizes = range(max(near - 3, 0), near + 4), list(range(1, span.stop - span.first + 3))
         spans = [self.clamp(Span(first, first + size)) for first in firsts for size in sizes]
         likeness, _, best = max((fuzz.ratio(quote.text, self.timeline.text(s)), -abs(s.first - near), s) for s in spans)
-        return self.quote(best) if likeness >= _QUOTE_LIKENESS else replace(quote, lines=(near, near + 1))
+        if likeness < _QUOTE_LIKENESS:
+            return replace(quote, lines=(near, near + 1))
+        found = self.quote(best)
+        return replace(found, highlight=quote.highlight if found.text == quote.text else None, inline=quote.inline)
 
     def current_moment(self, moment: Moment) -> Moment:
         return replace(moment, line=self._line_near(moment.line, moment.start))
