@@ -6,7 +6,20 @@ from playwright.sync_api import expect
 
 from tests.agent.test_with_model import calling, kind
 from tests.fake_openai import Reply
-from tests.web.site import GARDEN, PATIENCE, answered, ask, choose, clipboard, load, player, reload, send, wait_until
+from tests.web.site import (
+    GARDEN,
+    PATIENCE,
+    answered,
+    ask,
+    chat,
+    choose,
+    clipboard,
+    load,
+    player,
+    reload,
+    send,
+    wait_until,
+)
 
 
 def test_the_four_conversations_on_the_sample(site, visit):
@@ -37,6 +50,13 @@ def test_the_four_conversations_on_the_sample(site, visit):
     question = related.inner_text()
     related.click()
     expect(page.locator(".asked").last).to_have_text(question)
+
+
+def test_an_answer_is_drawn_again_as_it_was_written(long_site):
+    client = long_site.client()
+    written = chat(client, conversation="a", question="Where is the spare key?")
+    assert "flowerpot" in written[1]
+    assert chat(client, conversation="a") == written
 
 
 def test_a_quote_switches_recording_and_scrolls_to_text_that_has_no_media(site, sample, visit):
