@@ -3,7 +3,6 @@
 import { toast } from "./dialogs.js";
 import { $, h } from "./dom.js";
 import { Refusal, Unreachable, connection, retrying, send, stream } from "./server.js";
-import { emit } from "./state.js";
 
 /** The questions that have no answer yet, by conversation. They are sent again after a reload or a lost connection. */
 const unanswered = JSON.parse(sessionStorage.getItem("talktree-unanswered")) ?? {};
@@ -54,7 +53,6 @@ function onFrame(frame, mine) {
   else if (frame.answered) {
     draw({ history: [...shown.history, shown.reply], reply: [] });
     keepUnanswered(shown.id, null);
-    emit("answered");
   }
 }
 

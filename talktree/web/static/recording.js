@@ -106,7 +106,6 @@ export function setUpRecording() {
     openDialog("export");
   };
   $("export").addEventListener("click", onExport);
-  on("rewritten", reload);
   on("library", () => {
     describe();
     const recording = state.recordings.get(state.open);
