@@ -62,10 +62,12 @@ class Media:
     def copies(self, id: str) -> list[Path]:
         return [path for path in self.folder.glob(f"{id}*") if COPY_NAME.fullmatch(path.name)]
 
-    def discard(self, stored: str) -> None:
-        """Erase a copy that its recording no longer plays."""
-        if not Path(stored).is_absolute():
-            with self._database.errors(), self.lock:
+    def discard(self, id: str, stored: str) -> None:
+        """Erase what the library has of media that a recording no longer plays: its copy, and files made from it."""
+        with self._database.errors(), self.lock:
+            for path in set(self.folder.glob(f"{id}.*")).difference(self.copies(id)):
+                self._erase(path)
+            if not Path(stored).is_absolute():
                 self._erase(self._home / stored)
 
     def erase(self, id: str) -> None:

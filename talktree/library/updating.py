@@ -32,7 +32,7 @@ def update(library: Library, id: str, fields: Mapping[str, str | None], media: P
         with store.changing(id):
             store.set(id, **columns, media=kept, start=0, duration=max(duration, _last_time(library, id)) or None)
     if before.media and before.media != kept:
-        library.media.discard(before.media)
+        library.media.discard(id, before.media)
     voiceprints.recognize(library, id)
 
 
@@ -42,7 +42,7 @@ def detach_media(library: Library, id: str) -> None:
         before = library.store.entry(id)
         library.store.set(id, media=None, duration=max(_last_time(library, id) - before.start, 0) or None)
     if before.media:
-        library.media.discard(before.media)
+        library.media.discard(id, before.media)
 
 
 def _last_time(library: Library, id: str) -> float:

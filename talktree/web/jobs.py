@@ -25,7 +25,7 @@ from talktree.web.uploads import Uploads
 _AT_ONCE = 3
 """So that a transcript needn't wait for a transcription."""
 _MOST_CRASHES = 3
-_STOP_SECONDS = 5
+_STOP_SECONDS = 2
 _PASTED = "pasted.txt"
 
 

@@ -147,7 +147,9 @@ def test_times_of_day_are_kept_but_lengths_exports_and_media_count_from_the_firs
     assert app.transcript(recording.id)[0].start == 50_400
     assert app.export(recording.id, "youtube", count=3).splitlines()[1].startswith("4:00 ")
     assert app.ask("Explain 1:00 to 1:10", recording.id).quotes[0].start == 50_460
+    attached = app.update(recording.id, media=app.recording(sample).media, remark=lambda warning: None)
+    assert (attached.start, app.lines(attached.id)[1].start) == (0, 6)
     app.remove(recording.id)
     (tmp_path / "captions.txt").write_text(captions)
-    played = app.add(tmp_path / "captions.txt", media=app.recording(sample).media)
+    played = app.add(tmp_path / "captions.txt", media=app.recording(sample).media, remark=lambda warning: None)
     assert (played.start, app.transcript(played.id)[1].start) == (0, 6)

@@ -143,7 +143,7 @@ function offerOptions() {
   ];
   const summary = h("summary", null, "Options for adding");
   const oninput = () => (summary.textContent = `Options for adding${fields.some(({ control }) => control.value) ? " (set)" : ""}`);
-  $("jobs").before(h("details", { id: "add-options", oninput }, summary, fields));
+  $("files").parentElement.after(h("details", { id: "add-options", oninput }, summary, fields));
 }
 
 export function setUpAdding() {
