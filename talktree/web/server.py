@@ -16,9 +16,10 @@ from fastapi.staticfiles import StaticFiles
 
 from talktree.api import Talktree
 from talktree.errors import InputError, TalktreeError
+from talktree.settings import is_loopback
 from talktree.web import library_routes, recording_routes, signin, visitor_routes
 from talktree.web.errors import refused
-from talktree.web.guard import Guard, is_loopback
+from talktree.web.guard import Guard
 from talktree.web.jobs import Jobs
 from talktree.web.markup import STATIC
 from talktree.web.page import mount_page

@@ -85,7 +85,9 @@ def test_a_shared_page_signs_in_and_has_no_model_form(start, server, visit):
     expect(page.get_by_label("API key")).to_be_hidden()
     assert page.request.put(f"{site.url}/page/model", data={"model": "fake", "base_url": server.url}).status == 403
     assert not server.requests
+    page.keyboard.press("Escape")
     page.get_by_role("button", name="Sign out").click()
+    page.locator("#confirm-yes").click()
     expect(page.get_by_label("Password")).to_be_visible()
     assert page.request.get(f"{site.url}/page/recordings").status == 401
 
