@@ -37,8 +37,9 @@ class Words:
 def places(old: Sequence[Hashable], new: Sequence[Hashable]) -> NDArray[np.int64]:
     """For each item of `old`, and for its end, where it is in `new`. One that is gone is where the next one is."""
     found = np.full(len(old) + 1, len(new), np.int64)
-    for tag, first, stop, start, _ in Levenshtein.opcodes(old, new):
-        found[first:stop] = start + np.arange(stop - first) * (tag != "delete")
+    for step in Levenshtein.opcodes(old, new):
+        onward = np.arange(step.src_end - step.src_start) * (step.tag != "delete")
+        found[step.src_start : step.src_end] = step.dest_start + onward
     return found
 
 

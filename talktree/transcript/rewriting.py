@@ -53,7 +53,7 @@ def rewrite(
     lines = [changed.get(line, said) for line, said in enumerate(sentences)]
     touched = {piece.cue for piece in texts}
     written: list[Utterance] = []
-    moved, starts_in = [], {}
+    moved, starts_in = [], dict[int, int]()
     for number, cue in enumerate(cues):
         moved.append(len(written))
         mine = in_cue[number]
@@ -95,9 +95,8 @@ def _locate(cues: Sequence[Utterance], sentences: Sequence[Sentence]) -> dict[in
         mine, edges, text = numbers[said.speaker], starts[said.speaker], "".join(said.text.split())
         cue_start = edges[max(bisect_right(mine, said.utterance) - 1, 0)]
         stream = streams[said.speaker]
-        if (at := stream.find(text, max(cue_start, done[said.speaker]))) < 0 and (
-            at := stream.find(text, cue_start)
-        ) < 0:
+        at = stream.find(text, max(cue_start, done[said.speaker]))
+        if at < 0 and (at := stream.find(text, cue_start)) < 0:
             continue
         done[said.speaker] = end = at + len(text)
         found[line] = []
