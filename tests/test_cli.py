@@ -28,7 +28,8 @@ def failure(*words):
 
 
 def test_a_recording_from_adding_to_removing(run):
-    added = run("add", "--sample", "--json")
+    added = run("add", "--sample", "--collection", "Spring", "--json")
+    assert added["collection"] == "Spring"
     assert run("list", "--json") == [added]
     assert run("transcript", "harbor", "--json")[0]["speaker"] == "Hannah"
     assert len(run("chapters", "--in", added["id"], "--count", 5, "--json")) == 5

@@ -104,11 +104,12 @@ class AddingApi(NotesApi):
         tell(remark, outcome.doubts, _changes(outcome))
         return self._upgraded(outcome.id, upgrade, details.progress)
 
-    def add_sample(self, *, upgrade: bool = True, progress: Progress | None = None) -> Recording:
+    def add_sample(
+        self, *, upgrade: bool = True, remark: Remark | None = None, **options: Unpack[AddOptions]
+    ) -> Recording:
         """Add the bundled meeting, which is synthetic."""
-        return self.add(
-            Path(__file__).parents[1] / "sample" / "meeting.vtt", copy=True, upgrade=upgrade, progress=progress
-        )
+        options["copy"] = True
+        return self.add(Path(__file__).parents[1] / "sample" / "meeting.vtt", upgrade=upgrade, remark=remark, **options)
 
     def check_text(self, text: str, **options: Unpack[AddOptions]) -> None:
         """Raise the InputError that `add_text` would, and add nothing."""

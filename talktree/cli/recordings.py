@@ -18,6 +18,10 @@ from talktree.transcript.clock import clock
 def add(args: Namespace) -> None:
     if not args.paths and not args.sample:
         raise InputError("Give a file or a folder to add, or --sample.")
+    if args.sample and (args.paths or args.media):
+        raise InputError("Add the sample by itself, and your own files with another command.")
+    if args.media and args.paths == ["-"]:
+        raise InputError("Add piped text first, and then its media with `talktree update --media FILE`.")
     several = len(args.paths) > 1 or any(Path(path).is_dir() for path in args.paths)
     if several and (args.title or args.media or args.url):
         raise InputError("A title, a URL or media belongs to one recording. Add that one alone.")
@@ -28,7 +32,7 @@ def add(args: Namespace) -> None:
         with progress_bar() as progress:
             options, upgrade = _options(args, progress), not args.no_upgrade
             if args.sample:
-                recording = app.add_sample(upgrade=upgrade, progress=progress)
+                recording = app.add_sample(upgrade=upgrade, **options)
             elif args.paths == ["-"]:
                 recording = app.add_text(_piped(args.encoding), upgrade=upgrade, remark=say, **options)
             else:

@@ -32,7 +32,7 @@ def groups_in(paths: Sequence[Path], is_own: Callable[[Path], bool]) -> Iterator
     walked = [found for path in paths if path.is_dir() for found in _walk(path, is_own, visited)]
     # A file that was also given by itself is tried, whatever its name.
     files = [
-        path for path in paths if not path.is_dir() and (path.parent.resolve() not in visited or _passed_over(path))
+        path for path in paths if not path.is_dir() and (path.parent.resolve() not in visited or passed_over(path))
     ]
     given = {file.absolute() for file in files}
     siblings: dict[Path, dict[str, list[Path]]] = {}
@@ -64,7 +64,7 @@ def _completed(group: Group, siblings: dict[Path, dict[str, list[Path]]], given:
         with suppress(OSError):
             for path in sorted(first.parent.iterdir()):
                 siblings[first.parent].setdefault(loose_name(path), []).append(path)
-    similar = [path for path in siblings[first.parent].get(loose_name(first), []) if not _passed_over(path)]
+    similar = [path for path in siblings[first.parent].get(loose_name(first), []) if not passed_over(path)]
     for beside in _grouped(similar):
         if first in (*beside.transcripts, *beside.media):
             lacking = [
@@ -74,7 +74,7 @@ def _completed(group: Group, siblings: dict[Path, dict[str, list[Path]]], given:
     return group
 
 
-def _passed_over(path: Path) -> str | None:
+def passed_over(path: Path) -> str | None:
     """Why a file in a folder isn't tried."""
     if path.name.startswith((".", "~$")):
         return "It is hidden."
@@ -97,7 +97,7 @@ def _walk(folder: Path, is_own: Callable[[Path], bool], visited: set[Path]) -> I
         yield Unused(folder, f"Can't read {folder.name}: {error.strerror}. Check its permissions.", failed=True)
         return
     folders = {child: None for child in children if child.is_dir() and not child.name.startswith(".")}
-    reasons = {child: _passed_over(child) for child in children if child not in folders}
+    reasons = {child: passed_over(child) for child in children if child not in folders}
     for group in _grouped([file for file, reason in reasons.items() if not reason]):
         yield group._replace(in_folder=True)
     yield from (Unused(file, reason) for file, reason in reasons.items() if reason)

@@ -227,7 +227,7 @@ class Jobs:
             text = (self._files(job.id) / _PASTED).read_bytes().decode()
             recording = self._app.add_text(text, upgrade=False, remark=remarks.append, **options)
         else:
-            recording = self._app.add_sample(upgrade=False, progress=options["progress"])
+            recording = self._app.add_sample(upgrade=False, **options)
         known = recording.id in before
         return Added(job.name, recording, known, status="known" if known else "added", reason=" ".join(remarks))
 

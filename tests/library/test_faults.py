@@ -1,6 +1,7 @@
 """Nothing is lost: killed processes, a full disk, two writers, a damaged index."""
 
 import os
+import random
 import shutil
 import socket
 import sqlite3
@@ -196,7 +197,7 @@ def test_one_garbled_block_of_a_large_index_is_noticed_before_chroma_reads_it():
         assert_whole(app)
     assert vectors.stat().st_mtime_ns == before.st_mtime_ns, "A sound index was rebuilt."
     with vectors.open("r+b") as file:
-        file.write(b"\xff\xff\xff\x7f" * 1024)
+        file.write(random.Random(0).randbytes(4096))
     os.utime(vectors, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert "Copper" in child("ask", app.settings.home, "What keeps slugs away?")
     assert not vectors.exists()
