@@ -10,7 +10,7 @@ from talktree.speakers.spotting import Spot, Spotter
 
 Cue = Literal[
     "own_name", "i_am", "this_is", "signature", "handover", "introduction", "thanks", "greeting", "request", "address",
-    "alone", "credit", "about", "plain", "voice",
+    "alone", "credit", "about", "plain",
 ]  # fmt: skip
 OWN: frozenset[Cue] = frozenset({"own_name", "i_am", "this_is", "signature"})
 ADDRESSING: frozenset[Cue] = frozenset({"handover", "thanks", "greeting", "request", "address", "alone"})

@@ -61,11 +61,8 @@ def decide(votes: Sequence[Vote], room: Room, known: Sequence[str], weights: Wei
 
 
 def _is_doubted(claim: Claim) -> bool:
-    """Whether the name is only talked about, or the speaker calls someone else by it as often as they are called so.
-
-    A known voice points to no spoken name, so it can't settle that.
-    """
-    votes = [each.vote for each in claim.votes if each.vote.use.cue != "voice"]
+    """Whether the name is only talked about, or the speaker calls someone else by it as often as they are called so."""
+    votes = [each.vote for each in claim.votes]
     pointed = {vote.lines[0] for vote in votes if vote.use.cue not in ("about", "plain") or vote.boost > 0}
     return math.log1p(len(pointed)) <= claim.signs["addresses the name"] and not any(v.kind == "self" for v in votes)
 

@@ -9,7 +9,7 @@ from talktree.speakers.cues import Use
 from talktree.speakers.decision import Naming, decide, fitted_weights
 from talktree.speakers.labels import is_name
 from talktree.speakers.model_voting import cost, model_votes
-from talktree.speakers.outside_votes import Hint, outside_votes
+from talktree.speakers.proposals import Proposal, proposed_votes
 from talktree.speakers.spelling import name_words
 from talktree.speakers.spotting import Spotter
 from talktree.speakers.tagger import Tagger
@@ -42,24 +42,21 @@ def name_speakers(
     model: "ChatModel | None" = None,
     attendees: Sequence[str] = (),
     known: Sequence[str] = (),
-    proposed: Sequence[Hint] = (),
-    voices: Sequence[Hint] = (),
+    proposed: Sequence[Proposal] = (),
 ) -> dict[str, Naming]:
     """A verdict for each label that is not a name already.
 
     `attendees` are people who are said to be there, and `known` are names confirmed in other recordings. Both help
     to spell and choose among the names that are spoken; neither gives a name that nobody says.
 
-    `proposed` and `voices` each hold a label, a name and the number of a sentence that shows it, and count as a vote.
-    The first are a chat model's, and count only if the name is spoken in that sentence. The second are voices that
-    were recognised from other recordings, and alone make only a suggestion.
+    `proposed` are a chat model's names. Each is a strong vote, if the name is spoken in the sentence that it gives.
     """
     unnamed = {label: Naming(None, None, 0.0, ()) for label in _open_labels(sentences)}
     if not unnamed:
         return {}
     poll = poll_of(sentences, language, attendees, known, _tagger(sentences, language))
     votes = model_votes(poll.excerpts, poll.reader, model) if model else poll.votes()
-    votes += outside_votes(sentences, unnamed, proposed, voices)
+    votes += proposed_votes(sentences, unnamed, proposed)
     return unnamed | decide(votes, poll.room, known, fitted_weights(poll.reader.spotter.tagger is not None))
 
 

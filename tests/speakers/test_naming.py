@@ -106,13 +106,6 @@ def test_a_models_proposal_counts_only_as_far_as_it_is_spoken():
     assert names(*turns, proposed=[("Speaker 2", "Rachel", 0), ("Speaker 1", "Tom", 2), ("X", "Rachel", 9)]) == {}
 
 
-def test_a_known_voice_suggests_alone_and_names_with_a_spoken_vote():
-    voices = [("Speaker 2", "Rachel Kim", 1)]
-    alone = name_speakers(sentences_of(f"1 {TALK}", f"2 {TALK}"), "en", voices=voices)["Speaker 2"]
-    assert (alone.name, alone.suggestion, alone.evidence) == (None, "Rachel Kim", (1,))
-    assert names(f"1 {TALK}", f"2 {TALK}", "1 Thanks, Rachel.", voices=voices) == {2: "Rachel Kim"}
-
-
 def test_the_guest_is_who_answers_and_not_who_is_remembered():
     asked = ["1 Last week our guest was Tom Baker. How did you get started?", f"2 {TALK} {TALK}"] * 3
     assert roles_of(sentences_of(*asked)) == {"Speaker 1": "host", "Speaker 2": "guest"}

@@ -34,7 +34,7 @@ NESTED = {
         f"times by {unit:g}": each(
             lambda w, t, a, b, unit=unit: {"speaker": w, "text": t, "start": a * unit, "end": b * unit}
         )
-        for unit in (1000.0, 10**6, 10**7, 10**9)
+        for unit in (1000.0, 16_000, 10**6, 10**7, 10**9)
     },
     "ticks": each(
         lambda w, t, a, b: {"speaker": w, "text": t, "offsetInTicks": a * 1e7, "durationInTicks": (b - a) * 1e7}
@@ -44,6 +44,9 @@ NESTED = {
     ),
     "seconds and nanos": each(
         lambda w, t, a, b: {"speaker": w, "text": t, "start": {"seconds": a}, "end": {"seconds": b}}
+    ),
+    "wrapped text and times": each(
+        lambda w, t, a, b: {"from": {"name": w}, "payload": {"content": t}, "instances": [{"start": a, "end": b}]}
     ),
     "best reading": {
         "phrases": each(
@@ -118,6 +121,10 @@ MARKED = {
 }
 NOTES = f"Roof call\n\nSummary\nThe tiles are here.\n\nAction items\n{BEN}: lay the tiles (01:14)\n\n"
 DOCUMENTS = {
+    "dashes": written("{who} - {a} - {said}\n"),
+    "hashes": written("#{a}-0# {who}: {said}\n", times=FULL),
+    "letters for units": written("[{a}] {who}: {said}\n", times="{m}m{s:02}s"),
+    "pasted with commas": written('{a},{who},"{said}"\n', "Elapsed,Talker,Words\n"),
     "at sign": written("@{a} - {who}\n{said}\n\n"),
     "at sign after the name": written("{who} @ {a}\n{said}\n\n"),
     "name above timed lines": written("{who}\n[{a}] - {said}\n\n", times=FULL),

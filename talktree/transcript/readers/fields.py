@@ -19,12 +19,12 @@ _NAMES = {
     "text": "punctuatedword display displaytext text body content transcript transcription sentence utterance subtitle "
     "caption dialogue dialog speech statement message word words value quote line",
     "start": "start starttime startoffset starttimestamp begin begintime beginoffset tstart from timecodein in ts "
-    "timestamp timecode time offset",
+    "timestamp timecode time timeoffset offset",
     "end": "end endtime endoffset endtimestamp endts stop stoptime finish timecodeout out to",
     "duration": "duration dur",
-    "speaker": "speakername voice speaker speakerlabel speakerid speakertag speakerindex spk spkid participantname "
-    "participant participantrole participantid who person character actor name author role channellabel channeltag "
-    "channel",
+    "speaker": "speakername speakerdisplayname voice speaker speakerlabel speakerid speakertag speakerindex spk spkid "
+    "participantname participant participantrole participantid who person character actor name author role "
+    "channellabel channeltag channel",
 }
 _PER_SECOND = {
     **dict.fromkeys(["ms", "msec", "millis", "milliseconds"], 1e3),

@@ -36,16 +36,24 @@ def _row(cells: list[Any]) -> dict[str, Any]:
 def _flat(record: Record) -> dict[str, Any]:
     """A record with its best reading and its inner objects drawn up into it."""
     flat: dict[str, Any] = {}
+    drawn: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict):
-            flat |= _drawn_up(key, value)
+            drawn |= _drawn_up(key, value)
         elif not isinstance(value, list):
             flat[key] = value
         elif key.lower() in _RANKED and value and isinstance(value[0], dict):
             flat = _flat(value[0]) | flat
+        elif len(value) == 1 and isinstance(value[0], dict) and _is_span(value[0]):
+            drawn |= _drawn_up(key, value[0])
         else:
             flat["listed words" if key == "words" else key] = value
-    return flat
+    return drawn | flat
+
+
+def _is_span(inner: Record) -> bool:
+    fields = named_fields(tuple(inner))
+    return bool(fields.start and fields.end and not (fields.text or fields.speaker))
 
 
 def _drawn_up(key: str, inner: Record) -> Iterator[tuple[str, Any]]:
@@ -53,11 +61,13 @@ def _drawn_up(key: str, inner: Record) -> Iterator[tuple[str, Any]]:
         yield key, float(inner.get("seconds", 0)) + inner.get("nanos", 0) / 1e9
     elif len(inner) == 2 and inner.keys() <= _OFFSETS.keys():
         yield from ((_OFFSETS[name], value) for name, value in inner.items())
-    elif named_fields((key,)).speaker:
+    elif (known := named_fields((key,)).speaker) or (key == "from" and "name" in inner):
         names = (inner.get(name) for name in ("name", "displayName", "display_name", "id"))
-        yield key, next((name for name in names if name is not None), None)
+        yield known or "speaker", next((name for name in names if name is not None), None)
     elif any(named_fields((key,))[1:4]):
         yield key, next((value for value in inner.values() if isinstance(value, int | float)), None)
+    elif all(not isinstance(value, list | dict) for value in inner.values()) and any(named_fields(tuple(inner))[:2]):
+        yield from inner.items()  # It only wraps the text or the times.
     else:
         yield key, inner
 

@@ -7,16 +7,16 @@ from talktree.transcript.readers.labels import could_name, looks_named, split_la
 from talktree.transcript.readers.times import SPELLED, STAMP, seconds
 from talktree.transcript.titles import date_in
 
-_POINT = rf"(?:{STAMP}|\d+\.\d+s)"
+_POINT = rf"(?:{STAMP}(?:-\d(?=#))?|\d+\.\d+s|(?:\d+h ?)?\d+m ?\d+s|(?<=[\[(])\d+s)"
 # Teams' panel gives a time twice, as in "22 minutes 42 seconds22:42".
 _TIME = rf"(?:(?P<stamp>{_POINT})(?: ?(?:--?>|[-–]) ?(?P<until>{_POINT}))?|(?P<spelled>{SPELLED})(?:{STAMP})?)"
-_LEADING = re.compile(rf"@?(?P<open>[\[(])?{_TIME}(?(open)[\])]:?|(?=\s|$))(?:\s+[-–—|]\s)?\s*")
+_LEADING = re.compile(rf"@?(?P<open>[\[({{<#])?{_TIME}(?(open)[\])}}>#]:?|(?=\s|$))(?:\s+[-–—|]\s)?\s*")
 _NAME = r"(?P<name>\S.{0,80}?)"
 _AFTER_NAME = [
     re.compile(rf"{_NAME}(?P<gap>:?\s*)[\[(]{_TIME}[\])]:?\s*"),
-    re.compile(rf"{_NAME}(?P<gap>:\s+|\s+[-–—|•·]\s+|\s+@\s?|\s+){_TIME}(?::\s+|:?$)"),
+    re.compile(rf"{_NAME}(?P<gap>:\s+|\s+[-–—|•·]\s+|\s+@\s?|\s+){_TIME}(?::\s+|\s+[-–—|]\s+|:?$)"),
 ]
-_HAS_TIME = re.compile(r"\d:\d|\.\d+s|\d (?:hour|minute|second)")
+_HAS_TIME = re.compile(r"\d:\d|\ds\b|\d (?:hour|minute|second)")
 _EMPHASIS = re.compile(r"\*\*|(?<!\w)__|__(?!\w)|</?(?:b|strong|em|i)>|^(?:>(?!>)|[-*•]) +")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\((?:https?://|#)[^()\s]*\)")
 _ESCAPE = re.compile(r"\\([\[\]()*_#.!<>-])")

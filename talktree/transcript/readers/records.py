@@ -25,6 +25,8 @@ _MARKED = re.compile(r"&#?\w+;|</")
 _PAUSE, _LONG_TURN = 1.5, 40
 _USUAL_PACE = 0.4
 _SAMPLE = 1000
+_SAMPLE_RATE = 16_000
+"""Some recognisers count the samples of their sound."""
 _SINCE_1970 = 1e8
 """Later times are dates, and count from the first of them."""
 
@@ -125,6 +127,8 @@ def _unit(rows: Sequence[Utterance]) -> float:
     whole = not any(time % 1 for row in spoken for time in (row.start, row.end) if time)
     if not paces or (pace := median(paces)) < (15 if whole else 150):
         return 1
+    if 4000 < pace < 40_000 and all(row.end for row in spoken):
+        return _SAMPLE_RATE
     # Hundredths are rare, so they are chosen only where thousandths would be faster than anyone talks.
     return 100 if pace < 60 else min((1e3, 1e6, 1e7, 1e9), key=lambda unit: abs(math.log(pace / unit / _USUAL_PACE)))
 

@@ -22,13 +22,14 @@ Row = list[str]
 
 
 def read_table(text: str, *, surely: bool) -> Transcript | None:
-    """None if `text` is no table. Unless it `surely` is one, a table with no known header needs tabs or bars."""
+    """None if `text` is no table. Unless it `surely` is one, a table with no known header needs tabs or times."""
     tops = {separator: list(islice(_rows(text[:100_000], separator), _TOP)) for separator in _SEPARATORS}
     for separator, top in tops.items():
         if (at := _known_header(top, surely)) is not None:
             return _transcript(islice(_rows(text, separator), at + 1, None), top[at], separator)
-    for separator in _SEPARATORS if surely else "\t|" if text.count("\n|") > 1 else "\t":
-        if (at := _first_row(tops[separator], surely)) is not None:
+    for separator, top in tops.items():
+        drawn = separator == "\t" or (separator == "|" and text.startswith("|"))
+        if (at := _first_row(top, surely=surely, needs_times=not (surely or drawn))) is not None:
             return _transcript(islice(_rows(text, separator), at, None), None, separator)
     return None
 
@@ -37,7 +38,7 @@ def read_sheet(rows: Iterable[Row]) -> Transcript | None:
     filled = list(_filled(rows))
     if (at := _known_header(filled[:_TOP], True)) is not None:
         return _transcript(filled[at + 1 :], filled[at], "")
-    at = _first_row(filled[:_TOP], True)
+    at = _first_row(filled[:_TOP], surely=True, needs_times=False)
     return None if at is None else _transcript(filled[at:], None, "")
 
 
@@ -65,7 +66,7 @@ def _known_header(top: Sequence[Row], surely: bool) -> int | None:
     return None
 
 
-def _first_row(top: Sequence[Row], surely: bool) -> int | None:
+def _first_row(top: Sequence[Row], *, surely: bool, needs_times: bool) -> int | None:
     """Where the speech starts in a table whose header, if it has one, is in words that aren't known."""
     found = []
     for skipped in range(min(_MOST_TITLE_ROWS, len(top))):
@@ -74,7 +75,8 @@ def _first_row(top: Sequence[Row], surely: bool) -> int | None:
             continue
         fields = Fields.of([_numbered(row) for row in rows])
         columns = sum(map(any, zip(*rows, strict=True)))
-        if fields.text and ((fields.start and (surely or columns > 2)) or (fields.speaker and columns <= 3)):
+        timed = fields.start and (surely or columns > 2) and (not needs_times or (fields.speaker and len(rows) > 2))
+        if fields.text and (timed or (fields.speaker and columns <= 3 and not needs_times)):
             said, who = (_numbered(rows[0]).get(key or "", "") for key in (fields.text, fields.speaker))
             recurs = any(who in row for row in rows[1:])
             header = not fields.start and not recurs and count_words(said) < 4 and said[-1:].isalnum()
