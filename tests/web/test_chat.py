@@ -68,7 +68,7 @@ def test_a_quote_switches_recording_and_scrolls_to_text_that_has_no_media(site, 
     expect(page.locator("#lines .marked", has_text="paraffin")).to_be_in_viewport()
     assert page.locator("#lines .turn").count() < 300
 
-    ask(page, "Are the batteries under warranty?").locator("button.citation").first.click()
+    ask(page, "Are the batteries under warranty?").locator(".quote").first.click()
     expect(page.locator("#title")).to_have_text(sample.title)
     page.wait_for_function("media.currentTime > 100")
 

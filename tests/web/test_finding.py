@@ -45,7 +45,7 @@ def test_a_phone_held_sideways_has_room_to_read_and_to_tap(long_site, visit):
     page = visit(
         long_site, at=f"?recording={long_site.meeting.id}", width=844, height=390, has_touch=True, is_mobile=True
     )
-    citation = ask(page, "Where is the spare key?").locator("button.citation").first
+    citation = ask(page, "What is this about?").locator("button.citation").first
     assert min(citation.bounding_box()[side] for side in ("width", "height")) >= 24
     citation.tap()
     expect(page.locator("#lines .marked").first).to_be_in_viewport()
