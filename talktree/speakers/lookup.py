@@ -49,6 +49,8 @@ def candidates(asked: str, names: Iterable[str]) -> list[str]:
     asked = _POSSESSIVE.sub("", asked.strip()) if asked not in names else asked
     words, label = name_words(asked), _label_words(asked)
     people = [name for name in names if words and is_name(name)]
+    # "Host" finds "Priya (host)", but a firm in brackets is a topic and no speaker.
+    partly = [name for name in names if not (is_name(asked) and is_name(name))]
     tests: list[tuple[list[str], Callable[[str], bool]]] = [
         (names, lambda name: fold(name) == fold(asked)),
         (names, lambda name: bool(label) and _label_words(name) in (label, ("speaker", *label))),
@@ -57,7 +59,7 @@ def candidates(asked: str, names: Iterable[str]) -> list[str]:
         (people, lambda name: any(found.span() == (0, len(asked)) for found in _cjk_forms(name).finditer(asked))),
         (people, lambda name: _fits(words, name, lambda a, b: a == b or _shortens(a, b) or is_nickname(a, b))),
         (people, lambda name: _fits(words, name, lambda a, b: a == b or is_typo(a, b) or is_nickname(a, b))),
-        (names, lambda name: bool(label) and set(label) <= set(_label_words(name)) and label != ("speaker",)),
+        (partly, lambda name: bool(label) and set(label) <= set(_label_words(name)) and label != ("speaker",)),
     ]
     return next((found for among, test in tests if (found := list(filter(test, among)))), [])
 

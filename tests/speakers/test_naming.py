@@ -122,3 +122,8 @@ def test_labels_and_lookups():
         ["Speaker 4"],
         [],
     ]
+
+
+def test_a_firm_in_brackets_is_no_speaker():
+    people = ["Ana Silva (ROOFING)", "Priya (host)"]
+    assert (candidates("roofing", people), candidates("host", people)) == ([], ["Priya (host)"])

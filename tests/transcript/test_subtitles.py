@@ -4,12 +4,14 @@ import io
 import json
 import re
 from itertools import pairwise
+from types import SimpleNamespace
 
 import av
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from talktree.chapters.export import youtube, youtube_notice
 from talktree.transcript.captioning import LINE_WIDTH
 from talktree.transcript.export import FORMATS, write_transcript
 from talktree.transcript.readers.files import read_text
@@ -70,3 +72,12 @@ def test_terminal_escapes_are_neither_read_nor_written(kind):
     assert (read.title, read.utterances) == ("Hi there", (Utterance("Ana", "Hi there"),))
     written = write_transcript(Transcript((Utterance(name, said, 1, 2),), title=said), kind)
     assert "Hi there" in written and not re.search(r"[\x1b\x07\x9b]|\\u001b", written)
+
+
+def test_the_youtube_export_tells_what_it_leaves_out():
+    recording = SimpleNamespace(title="Roof call", start=0, duration=100)
+    spans = {"Hello": (0, 4), "Tiles": (4, 40), "Gutters": (40, 70), "Costs": (70, 100)}
+    chapters = [SimpleNamespace(title=title, start=start, end=end) for title, (start, end) in spans.items()]
+    assert youtube(recording, chapters) == "0:00 Tiles\n0:40 Gutters\n1:10 Costs\n"
+    assert youtube_notice(recording, chapters).endswith("1 was joined to its neighbour: “Hello”.")
+    assert youtube_notice(recording, chapters[1:]) == ""

@@ -100,7 +100,8 @@ def _read_page(text: str, name: str) -> Transcript:
 
 def _read_sheets(sheets: Sheets) -> Transcript:
     """The sheet with the most speech."""
-    found, problem = [], InputError(NO_COLUMN)
+    found: list[Transcript] = []
+    problem = InputError(NO_COLUMN)
     for rows in sheets:
         try:
             found += filter(None, [read_sheet(rows)])

@@ -69,7 +69,7 @@ def _xlsx(file: io.BytesIO) -> Sheets:
     with warnings.catch_warnings(action="ignore"):  # It warns of each feature that it would lose in saving.
         sheets = []
         for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # Many writers state the wrong size.
+            sheet.reset_dimensions()  # Many writers state the wrong size.
             rows = [[_cell(value) for value in row[:_MOST_COLUMNS]] for row in sheet.values if any(row)]
             width = max(map(len, rows), default=0)
             sheets.append([row + [""] * (width - len(row)) for row in rows])
@@ -126,7 +126,7 @@ def rtf_text(data: bytes) -> str:
     from striprtf.striprtf import rtf_to_text
 
     with _opening("Its RTF is damaged. Save it again, or as .docx or text."):
-        text: str = rtf_to_text(data.decode("cp1252", "replace"), errors="replace")
+        text: str = rtf_to_text(data.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
     # It leaves a character beyond U+FFFF as two halves.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 

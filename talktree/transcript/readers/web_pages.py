@@ -34,7 +34,7 @@ def html_text(text: str) -> str:
 
 
 def _text(element: "Tag") -> str:
-    from bs4 import NavigableString, Tag
+    from bs4.element import NavigableString, Tag
 
     if element.name in _UNSEEN or element.has_attr("hidden"):
         return ""
