@@ -124,8 +124,8 @@ def main() -> None:
     args = parser.parse_args()
     parts = {
         "facts": (on_lists, "lists", listed(args.data, args.half)),
-        "languages": (on_lists, "lists", listed(args.data, f"languages-{args.half}")),
-        "topics": (on_lists, "lists", listed(args.data, "topics-tune")),
+        "languages": (on_lists, "lists", listed(args.data, "languages")),
+        "topics": (on_lists, "lists", listed(args.data, "topics")),
         "evidence": (on_evidence, "qmsum", meetings(args.data, "val")),
         "meetings": (on_meetings, "qmsum", meetings(args.data, "val")),
     }

@@ -1,7 +1,6 @@
 """Tools that search: for an answer, for a moment, and through every recording."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Literal
 
@@ -10,8 +9,7 @@ from talktree.library import search as searching
 from talktree.library import sweep as sweeping
 from talktree.library.search import Search
 from talktree.library.sweep import Found
-from talktree.models.hub import download_progress
-from talktree.results import Quotes, Step
+from talktree.results import Quotes
 from talktree.retrieval.query import parse
 from talktree.retrieval.subject import completed, subject_of
 from talktree.tools.evidence import Evidence, Note
@@ -33,7 +31,9 @@ def search(workspace: Workspace, query: str, speaker: str | None = None) -> Evid
     evidence = searched(narrowed, query)
     if speaker and not evidence.found and narrowed.scope != workspace.scope:
         anyone = searched(workspace, searching.anonymous(workspace.library, query, workspace.scope))
-        return _by_others(workspace, narrowed, anyone) or evidence
+        # In a question of fact, the person may be its subject rather than its source: "why was Ann moved?"
+        others = _by_others(workspace, narrowed, anyone)
+        return replace(others, found=not parse(query).broad, topic=query) if others else evidence
     return evidence
 
 
@@ -62,8 +62,7 @@ def sweep(workspace: Workspace, query: str, speaker: str | None = None, order: O
     def early(first: list[Found]) -> None:
         _show_early(workspace, [each.quotes[0] for each in first])
 
-    with downloads(workspace):
-        found = sweeping.sweep(workspace.library, topic, workspace.scope, early)
+    found = sweeping.sweep(workspace.library, topic, workspace.scope, early)
     count = f"Searched {counted(len(workspace.entries), 'recording')}"
     if not found:
         return Evidence([Note(f"{count}, and none discusses {topic}.")], covered(workspace), False, searched=True)
@@ -85,8 +84,7 @@ def sweep(workspace: Workspace, query: str, speaker: str | None = None, order: O
 def searched(workspace: Workspace, query: str) -> Evidence:
     findings = searching.search(workspace.library, query, workspace.scope, workspace.words)
     _show_early(workspace, findings.likely_quotes)
-    with downloads(workspace):
-        found, quotes, short = findings.answer()
+    found, quotes, short = findings.answer()
     notes = quoting(workspace, quotes)
     if not found:
         notes = [Note(nothing_in(workspace) + " The closest passages are:" * bool(quotes)), *notes]
@@ -94,11 +92,6 @@ def searched(workspace: Workspace, query: str) -> Evidence:
     passages = findings.passages_with(quotes if found else [])
     summaries = _summaries(workspace, findings)
     return Evidence(notes, covered(workspace), found, True, passages, summaries, short=short, topic=query)
-
-
-def downloads(workspace: Workspace) -> AbstractContextManager[None]:
-    """Tell the user of each model that is downloaded within the block."""
-    return download_progress(lambda text, share: workspace.emit(Step("download", f"{text}, once: {share:.0%}")))
 
 
 def quoting(workspace: Workspace, quotes: Sequence[Place]) -> list[Note]:
@@ -149,7 +142,7 @@ def _by_others(workspace: Workspace, narrowed: Workspace, anyone: Evidence) -> E
         return None
     names = " and ".join(dict.fromkeys(others.values()))
     notes = [Note(f"{nothing_in(narrowed)} {names} spoke of it:"), *quoting(workspace, list(others))]
-    return replace(anyone, notes=notes, found=False, short="")
+    return replace(anyone, notes=notes, short="")
 
 
 def _arranged(workspace: Workspace, found: list[Found], order: Order) -> tuple[list[Found], list[Found]]:

@@ -44,14 +44,8 @@ LEANS_BACK = _cue(
     (?:(?:it|that|this(?!\s(?:quarter|year|week|month|morning))|these|those|they|he|she|which|because|otherwise|of\s(?:these|those)|as\ssuch
     |i(?:'ll|\swill|\scan)\s(?:do|take)\s(?:that|it)|das|dafür|deshalb|weil|eso|esto|porque)\b|[这它那])"""
 )
-ANNOUNCES = _cue(
-    r"""\b(?:agenda|(?:talk|talking|speak|go\sover|hear|ask\syou)\s(?:\w+\s){0,3}?about|(?:move|moving)\son|next\s(?:up|item|topic)
-    |(?:let's|we'll|i'll|will|to)\s(?:now\s)?(?:discuss|cover|start\swith|turn|look\sat|go\sthrough|settle|decide)|wondering|curious
-    |questions?|(?:things|items|topics)\s(?:for\s)?today|tell\s(?:us|me)|(?:can|could)\syou
-    |tagesordnung|frage|reden\swir|pregunta|hablar\sde|pasamos\sal?|puntos)\b"""
-)
 GIVES_EXAMPLE = _cue(
-    r"""\b(?:examples?|for\sinstance|such\sas|e\.g|case\sin\spoint|imagine|suppose|let's\ssay|(?:things|stuff)\slike
+    r"""\b(?:examples?|for\sinstance|such\sas|e\.g|case\sin\spoint|imagine|suppose|let's\ssay(?!\s\d)|(?:things|stuff)\slike
     |beispiel\w*|z\.\s?b|ejemplos?|exemples?)\b|比如|例如|举个?例"""
 )
 YOU = frozenset("you your du dich dir ihr sie tú te puedes usted tu vous".split())

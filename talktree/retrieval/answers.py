@@ -7,26 +7,27 @@ from itertools import groupby
 from typing import NamedTuple
 
 from talktree.models.answering import load_reader, load_reranker
-from talktree.retrieval.quotes import quote_in, short_answer
+from talktree.retrieval.quotes import quotes_in, short_answer, stands_in
 from talktree.retrieval.signals import Signals
 from talktree.retrieval.windows import Window
 from talktree.transcript.timeline import Place
 
 RERANKED = 20
-_FIRST_WEIGHT, _READER_WEIGHT = 3.0, 2.0
+_FIRST_WEIGHT, _READER_WEIGHT = 3.0, 1.5
 """What the first ranking and the reader's odds count for beside the reranker's score."""
-_ROUNDS = (slice(0, 2), slice(2, 4), slice(4, 6))
+_ROUNDS = (slice(0, 2), slice(2, 4), slice(4, 6), slice(6, 8))
 """The reader takes windows two at a time, until it is sure of one."""
-_SURE = 1.2
+_SURE = 1.6
 _UNRELATED = 0.6
 """A window that the first ranking scores lower isn't read, and isn't shown as the closest."""
-_MATCH_WEIGHT, _COVERAGE_WEIGHT = 0.1, 3.0
-_FACT_BAR, _TOPIC_BAR, _UNREAD_BAR = -0.75, 1.6, -4.0
+_MATCH_WEIGHT, _COVERAGE_WEIGHT, _UNREAD_WEIGHT = 0.1, 3.0, 4.0
+"""In a window's odds: the reranker's score, a topic's words, and the first ranking in a language with no reader."""
+_FACT_BAR, _TOPIC_BAR, _UNREAD_BAR = -0.85, 1.6, 0.7
 _MISSING_NAME = 4.0
 """What it takes from a window's odds to lack a version, a numbered name or a symbol that the question has."""
-_SHORT_BAR = 1.5
-_NEARLY = 3.0
-_FURTHER = 10.0
+_SHORT_BAR = 2.2
+_CERTAIN = 3.0
+_FURTHER = 14.0
 """How far behind the best a further quote may rank."""
 _GOING_ON = 200
 _REPEATS = 0.85
@@ -54,20 +55,25 @@ class Candidate:
 
     @property
     def rank(self) -> float:
-        read = _READER_WEIGHT * (self.reading or 0)
+        read = _READER_WEIGHT * ((self.reading or 0) + stands_in(self.signals, self.window.span, self.answer))
         return self.match + _FIRST_WEIGHT * self.window.score + read - _MISSING_NAME * self.lacks_name
 
     @property
     def odds(self) -> float:
         """Above 0, it answers."""
         if self.reading is None:
-            odds = self.match + 2 * self.window.score - _UNREAD_BAR
+            odds = self.match + _UNREAD_WEIGHT * self.window.score - _UNREAD_BAR
         elif self.signals.query.broad:
             words = _COVERAGE_WEIGHT * self.signals.coverage(self.window.span)
             odds = self.reading + _MATCH_WEIGHT * self.match + words - _TOPIC_BAR
         else:
             odds = self.reading + _MATCH_WEIGHT * self.match - _FACT_BAR
         return odds - _MISSING_NAME * self.lacks_name
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether the reader has given an answer, and has next to no doubt."""
+        return bool(self.answer) and self.odds > _CERTAIN
 
     @property
     def unread(self) -> bool:
@@ -96,11 +102,13 @@ def answer(candidates: Sequence[Candidate], *, strict: bool = False) -> Outcome:
     )
     if not answering:
         return Outcome(False, quotes_of(ranked, _MOST_FOR_FACT))
-    best = answering[0]
-    # Windows that weren't read may follow the answer, where the reranker likes them nearly as much.
-    unread = [each for each in ranked if each.unread and not each.lacks_name and each.match > best.match - _NEARLY]
-    further = [each for each in answering if each.rank > best.rank - _FURTHER]
-    quotes = quotes_of([*further, *unread], _MOST_FOR_TOPIC if best.signals.query.broad else _MOST_FOR_FACT)
+    best, broad = answering[0], answering[0].signals.query.broad
+    # The reader misses some answers and doesn't read all. The less sure it is, the more of the rest is worth showing.
+    least = best.rank - (_FURTHER / 2 if best.is_certain else _FURTHER)
+    rest = [each for each in ranked if each not in answering and not each.lacks_name]
+    rest = [each for each in rest if not broad or each.signals.coverage(each.window.span) > 0.5]
+    shown = [each for each in [*answering, *sorted(rest, key=lambda each: -each.rank)] if each.rank > least]
+    quotes = quotes_of(shown, _MOST_FOR_TOPIC if broad else _MOST_FOR_FACT)
     sure = best.odds > _SHORT_BAR
     return Outcome(True, quotes, short_answer(best.signals, quotes[0].span, best.answer) if sure else "")
 
@@ -150,18 +158,14 @@ def _by_recording(candidates: Sequence[Candidate]) -> list[tuple[Signals, list[C
 
 
 def quotes_of(candidates: Sequence[Candidate], most: int) -> list[Place]:
-    """One from each window in turn, less those that repeat an earlier one."""
+    """The best quote of each window, and the first window's second too, less those that repeat an earlier one."""
     quotes: list[Place] = []
-    for each in candidates:
-        if len(quotes) == most:
+    for number, each in enumerate(candidates):
+        vector = each.signals.timeline.vector
+        for span in quotes_in(each.signals, each.window.span, each.answer)[: 1 if number or each.is_certain else 2]:
+            others = (other for id, other in quotes if id == each.recording)
+            if not any(other.overlaps(span) or vector(other) @ vector(span) > _REPEATS for other in others):
+                quotes.append(Place(each.recording, span))
+        if len(quotes) >= most:
             break
-        place = Place(each.recording, quote_in(each.signals, each.window.span, each.answer))
-        timeline = each.signals.timeline
-        others = [other.span for other in quotes if other.recording == place.recording]
-        repeats = (
-            span.overlaps(place.span) or timeline.vector(span) @ timeline.vector(place.span) > _REPEATS
-            for span in others
-        )
-        if not any(repeats):
-            quotes.append(place)
-    return quotes
+    return quotes[:most]

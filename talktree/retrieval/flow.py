@@ -21,7 +21,6 @@ class Flow:
 
     def __init__(self, timeline: Timeline) -> None:
         self._texts = [sentence.text for sentence in timeline.sentences]
-        self._cues: dict[Pattern[str], dict[int, bool]] = {}
         self.cells = Cells(timeline.offsets)
         self.content = np.bincount(timeline.postings.sentences, minlength=len(timeline))
         """How many search terms each sentence has."""
@@ -34,19 +33,12 @@ class Flow:
         self._edges = np.append(np.flatnonzero(self.opens), len(timeline))
         began, ended = timeline.offsets[self._edges[self.turns]], timeline.offsets[self._edges[self.turns + 1]]
         self.turn_words = ended - began
-        self.opening = np.exp((began - timeline.offsets[:-1]) / _TURN_EDGE)
-        """1 for the first sentence of a turn, fading with the words since. `closing` is the like for its last."""
         self.closing = np.exp((timeline.offsets[1:] - ended) / _TURN_EDGE)
+        """1 for the last sentence of a turn, and less the more words are still to come."""
 
     def turn(self, sentence: int) -> Span:
         number = self.turns[sentence]
         return Span(*self._edges[number : number + 2].tolist())
-
-    def says(self, cue: Pattern[str], sentence: int) -> bool:
-        known = self._cues.setdefault(cue, {})
-        if sentence not in known:
-            known[sentence] = bool(cue.search(self._texts[sentence]))
-        return known[sentence]
 
     @cached_property
     def _lowered(self) -> tuple[str, list[int]]:

@@ -30,7 +30,10 @@ class Literal(NamedTuple):
         """Finds it in lower-case text. A long number, as in "EIP 7702", names the thing without its label."""
         if not self.number:
             return re.compile(r"\b" * self.text[0].isalpha() + re.escape(self.text.lower()))
-        if not self.label or len(self.number) > 3:
+        if "." in self.number:  # Speech-to-text also writes 7.2 as "72", "7/2" and "seven two".
+            parts = (f"(?:{'|'.join(Literal('', '', part)._spellings(language))})" for part in self.number.split("."))
+            return re.compile(r"(?<![\w.,])v?" + r"(?:[./ -]| point | dot )?".join(parts) + r"(?![\w%]|,\d)")
+        if len(self.number) > 3:
             return re.compile(rf"(?<![\d.]){re.escape(self.number)}(?!\d)")
         return re.compile(
             rf"{re.escape(self.label.lower())}s?[ ,#-]{{0,2}}(?:{'|'.join(self._spellings(language))})\b(?!\.\d)"
