@@ -8,9 +8,11 @@ from typing import Unpack
 from talktree.api.base import FilePath
 from talktree.api.recordings import AddOptions, RecordingsApi
 from talktree.library import drafts, vocabulary, voiceprints
+from talktree.library.fields import well_formed
 from talktree.library.watching import WatchedFolder
 from talktree.results import Added
 from talktree.results.audio import Draft, Voiceprint
+from talktree.transcript.listing import passed_over
 from talktree.transcript.types import Utterance
 
 
@@ -83,7 +85,11 @@ class AudioApi(RecordingsApi):
         while not stop.is_set():
             for paths in watched.complete():
                 again: set[Path] = set()
-                for added in self.add_all(paths, upgrade=upgrade, **options):
+                reasons = {path: reason for path in paths if (reason := passed_over(path))}
+                for path, reason in reasons.items():
+                    yield Added(well_formed(str(path)), None, error=reason, status="skipped", reason=reason)
+                usable = [path for path in paths if path not in reasons]
+                for added in self.add_all(usable, upgrade=upgrade, **options) if usable else ():
                     again.update(Path(file.path) for file in added.files if added.retryable)
                     yield added
                 watched.remember(set(paths) - again)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import orjson
@@ -17,6 +17,8 @@ from talktree.transcript.speech.types import Heard, Progress
 from talktree.transcript.types import Utterance, Word
 
 _KEPT_SECONDS = 7 * 24 * 3600
+_INDEXING_SECONDS = 120
+"""For so long, a draft that is complete is taken to be on its way into the library."""
 _GONE = "That transcription is no longer under way. Look for it in the library."
 
 
@@ -80,12 +82,14 @@ def drafting(library: Library, id: str, media: Path, method: str, progress: Prog
                 *(id, method, str(media.absolute()), time.time()),
             )
         yield DraftParts(database, id)
+        database.run("UPDATE drafts SET reached = duration, changed = ? WHERE id = ?", time.time(), id)
     except InputError:  # The file is at fault, so there is nothing to go on with.
-        discard(library, id)
+        database.run("UPDATE drafts SET reached = 0 WHERE id = ?", id)
         raise
     finally:
-        database.run("DELETE FROM drafts WHERE id = ? AND reached = 0", id)
         lock.release()
+        if database.value("SELECT reached FROM drafts WHERE id = ?", id) == 0:
+            discard(library, id)
 
 
 def listing(library: Library) -> list[Draft]:
@@ -93,8 +97,9 @@ def listing(library: Library) -> list[Draft]:
     found = []
     rows = library.database.run("SELECT id, media, reached, duration, due, changed FROM drafts ORDER BY rowid")
     for id, media, reached, duration, due, changed in rows:
-        running = _is_running(library, id)
-        if not running and (id in library.store.entries() or changed < time.time() - _KEPT_SECONDS):
+        age = time.time() - changed
+        running = _is_running(library, id) or (reached == duration and age < _INDEXING_SECONDS)
+        if not running and (id in library.store.entries() or age > _KEPT_SECONDS):
             discard(library, id)
         else:
             left = max(0.0, due - time.time()) if running and due else None
@@ -124,7 +129,8 @@ def give_up(library: Library, id: str) -> None:
 
 def discard(library: Library, id: str) -> None:
     if library.database.run("DELETE FROM drafts WHERE id = ? RETURNING id", id):
-        Path(_lock(library, id).lock_file).unlink(missing_ok=True)
+        with suppress(OSError):  # Windows refuses while another process looks at it.
+            Path(_lock(library, id).lock_file).unlink()
         if id not in library.store.entries():
             with library.media.lock:
                 library.media.erase(id)

@@ -12,7 +12,7 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
-from talktree.errors import InputError
+from talktree.errors import InputError, StorageError
 from talktree.transcript.limits import check_hours
 from talktree.transcript.media import open_media
 
@@ -38,8 +38,11 @@ class Channel:
     def write(self, at: int, sound: Sound) -> None:
         """Whatever lies between the end and `at` is silence."""
         with self._lock:
-            self._file.seek(2 * at)
-            self._file.write(sound.tobytes())
+            try:
+                self._file.seek(2 * at)
+                self._file.write(sound.tobytes())
+            except OSError as error:
+                raise StorageError(f"Can't hold the decoded sound: {error.strerror}. Free some disk space.") from error
             self._length = max(self._length, at + len(sound))
 
     def read(self, start: int, stop: int) -> Sound:

@@ -62,8 +62,9 @@ def test_watching_adds_reports_and_leaves_a_removed_recording_removed(app, tmp_p
 
     (tmp_path / "talk.txt").write_text(TALK)
     (tmp_path / "broken.mp3").write_text("no sound")
-    first = watched(2)
-    assert (set(first), first["added"].recording.collection) == ({"added", "failed"}, "Calls")
+    (tmp_path / "chat.txt").write_text(TALK.replace("budget", "link"))
+    first = watched(3)
+    assert (set(first), first["added"].recording.collection) == ({"added", "failed", "skipped"}, "Calls")
     app.remove(first["added"].recording.id)
     (tmp_path / "next.txt").write_text(TALK.replace("budget", "plan"))
     watched(1)

@@ -12,7 +12,7 @@ import numpy as np
 from talktree.transcript.tracks import RATE, Channel, Sound, as_float
 from talktree.transcript.types import Utterance, Word
 
-_PAD = 4 * RATE // 10
+_PAD = 3 * RATE // 10
 _SHORTEST_PAUSE = RATE // 10
 _LONGEST_RUN = 10 * RATE
 _LONGEST_WORD = 1.0

@@ -14,6 +14,8 @@ from talktree.transcript.speech.whisper import SECONDS, Decoded, Encoded, Whispe
 from talktree.transcript.tracks import as_float
 
 _CONTEXT_TOKENS = 200
+_FEW_TOKENS = 8
+"""What Whisper makes of music or noise is short, such as a thank-you."""
 
 
 class LocalTranscriber:
@@ -40,7 +42,8 @@ class LocalTranscriber:
         chunk = encoded.chunk
         if text.repeats and (middle := len(chunk.runs) // 2):  # It seldom gets stuck again on other cuts.
             return Heard.joined(self.hear([chunk.part(0, middle), chunk.part(middle, len(chunk.runs))]))
-        if (text.no_speech > 0.6 or text.log_chance < -0.8 or len(text.tokens) < chunk.seconds) and _is_noise(chunk):
+        doubtful = text.no_speech > 0.6 or text.log_chance < -0.8 or len(text.tokens) < max(_FEW_TOKENS, chunk.seconds)
+        if doubtful and _is_noise(chunk):
             return Heard([], None)
         words = self._whisper.align(encoded, text.tokens, language)
         if text.repeats:  # What it made up has no sound to be aligned with.

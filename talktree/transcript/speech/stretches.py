@@ -19,6 +19,8 @@ _WINDOW = 10 * RATE
 _FRAMES = RATE / STEP
 # The model's classes: silence, each of three voices, and each pair of them.
 _TALKING = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], bool)
+_SILENT = 0.85
+"""How sure it must be that no one talks. Far from the microphone, speech is often less likely than silence."""
 _PAUSE, _SHORTEST = 0.35 * _FRAMES, 0.17 * _FRAMES
 
 
@@ -48,10 +50,12 @@ class Window(NamedTuple):
     at: int
     """Its first sample."""
     classes: NDArray[np.int8]
+    audible: NDArray[np.bool_]
+    """For each frame, whether it is worth transcribing."""
 
     def speech(self) -> Iterator[tuple[int, int]]:
         """The first and last sample of each run of speech."""
-        edges = np.flatnonzero(np.diff(self.classes > 0, prepend=False, append=False))
+        edges = np.flatnonzero(np.diff(self.audible, prepend=False, append=False))
         for first, stop in edges.reshape(-1, 2).tolist():
             yield self.at + MARGIN + first * STEP, self.at + MARGIN + stop * STEP
 
@@ -82,18 +86,20 @@ class Segmenter:
         """They follow each other without gap or overlap."""
         at = 0
         while at + _WINDOW < len(source):
-            classes = self._classes(source, at, at + _WINDOW)
-            yield (window := Window(source, at, classes[: _cut(classes)]))
-            at += len(window.classes) * STEP
+            chances = self.chances(source.read(at, at + _WINDOW))
+            frames = _cut(chances.argmax(axis=1))
+            yield _window(source, at, chances[:frames])
+            at += frames * STEP
         # The last one looks back, since the model takes music that ends in padded silence for speech.
         back = min(at, at + _WINDOW - len(source)) // STEP
-        yield Window(source, at, self._classes(source, at - back * STEP, max(len(source), RATE // 2))[back:])
-
-    def _classes(self, source: Channel, start: int, stop: int) -> NDArray[np.int8]:
-        return self.chances(source.read(start, stop)).argmax(axis=1).astype(np.int8)
+        yield _window(source, at, self.chances(source.read(at - back * STEP, max(len(source), RATE // 2)))[back:])
 
 
-def _cut(classes: NDArray[np.int8]) -> int:
+def _window(source: Channel, at: int, chances: NDArray[np.float32]) -> Window:
+    return Window(source, at, chances.argmax(axis=1).astype(np.int8), chances[:, 0] < _SILENT)
+
+
+def _cut(classes: NDArray[np.intp]) -> int:
     """Where the next window starts: at this one's last change, so that no stretch is cut short."""
     changes = np.flatnonzero(np.diff(classes)) + 1
     late = changes[(changes > len(classes) * 0.5) & (changes < len(classes) * 0.95)]

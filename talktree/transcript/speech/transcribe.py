@@ -42,10 +42,9 @@ def transcribe(media: Path, settings: Settings, hints: Hints, checkpoint: Checkp
         heard = {source: Heard.joined(parts) for source, parts in recognition.heard.items()}
         if not (heard := {source: said for source, said in heard.items() if said.utterances}):
             raise InputError(f"No speech was heard in {name}. Check that it plays with sound.")
-        stage = "Telling voices apart" if encoder or hints.speakers == 1 else "Telling voices apart, without CAM++"
         # Each source has someone of its own, which leaves at most this many for any one of them.
         most = hints.speakers and max(1, hints.speakers - len(heard) + 1)
-        finder = VoiceFinder(segmenter, encoder, lambda share: progress(stage, share))
+        finder = VoiceFinder(segmenter, encoder, lambda share: progress("Telling voices apart", share))
         voiced = [
             (said.utterances, finder.turns(recognition.windows[source], most, exact=len(heard) == 1))
             for source, said in heard.items()

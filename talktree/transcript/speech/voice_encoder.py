@@ -15,6 +15,10 @@ from talktree.transcript.tracks import RATE, Sound
 
 DEFAULT = "csukuangfj/speaker-embedding-models/3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx"
 """3D-Speaker's CAM++."""
+MISSING = (
+    "The speaker model CAM++ couldn't be downloaded, so voices are told apart less well and none is known again."
+    " Start Talktree again with access to huggingface.co, or set TALKTREE_VOICE_MODEL to a copy."
+)
 Vector = NDArray[np.float32]
 
 
@@ -64,8 +68,5 @@ def load_voice_encoder(model: str | None) -> VoiceEncoder | None:
     except ModelError:
         if model:
             raise
-    logging.getLogger(__name__).warning(
-        "The speaker model CAM++ couldn't be downloaded. Until Talktree is started again with access to huggingface.co,"
-        " voices are told apart less well and none is known again. TALKTREE_VOICE_MODEL can name a copy of it."
-    )
+    logging.getLogger(__name__).warning(MISSING)
     return None
