@@ -145,13 +145,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("measure", choices=["voices", "speed"])
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", nargs="+", metavar="STEM", help="these recordings")
+    parser.add_argument("--only", nargs="+", metavar="STEM", help="these recordings, in this order")
     parser.add_argument("--model", default="small")
     parser.add_argument("--voice-model")
     parser.add_argument("--methods", nargs="+", default=["talktree", "bare", "batched"])
     given = parser.parse_args()
     found = [*sorted(filter(is_media, (given.data / "audio").iterdir())), MEETING]
-    found = [media for media in found if not given.only or media.stem in given.only]
+    found = [media for stem in given.only for media in found if media.stem == stem] if given.only else found
     if given.measure == "voices":
         voices(found, given.model, given.voice_model)
     else:

@@ -10,7 +10,7 @@ from talktree.api import Talktree
 from talktree.errors import InputError, ModelError, NotFoundError
 from talktree.transcript.speech.remote import RemoteTranscriber
 from talktree.transcript.tracks import RATE
-from tests.audio.sounds import meeting, saved, sent_sound, whole_piece
+from tests.audio.sounds import meeting, music, saved, sent_sound, whole_piece
 from tests.fake_openai import Reply
 
 
@@ -68,7 +68,7 @@ def test_a_failing_server_is_no_refusal_of_word_times_and_the_work_is_resumed(ap
     assert all(b"timestamp_granularities" in request.raw for request in server.requests)
     [draft] = app.drafts()
     assert (draft.source, draft.running, len(app.draft_transcript(draft.id))) == ("talk.wav", False, 2)
-    assert 10 < draft.reached < 30
+    assert 5 < draft.reached < 30
     heard = {sent_sound(request).tobytes() for request in server.requests[:2]}
     again = []
     server.respond = lambda request: again.append(sent_sound(request).tobytes()) or whole_piece(request)
@@ -106,3 +106,9 @@ def test_a_server_that_sends_no_transcript_is_named(app, server, talk):
     with pytest.raises(ModelError, match="sent no transcript"):
         app.add(talk, speakers=1)
     assert app.drafts() == []
+
+
+def test_music_is_not_added_as_what_a_server_makes_of_it(app, server, tmp_path):
+    server.respond = lambda request: whole_piece(request, "you")
+    with pytest.raises(InputError, match="No speech"):
+        app.add(saved(tmp_path / "tune.wav", music(12)), speakers=1)

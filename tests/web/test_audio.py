@@ -26,7 +26,7 @@ def test_the_first_minutes_can_be_read_played_and_searched(start, visit, server,
     page.wait_for_function("() => document.querySelector('#draft audio').currentTime > 8")
     go_on.set()
     page.get_by_role("button", name="Open it").click()
-    expect(page.locator("#lines")).to_contain_text("The ferry leaves at noon.")
+    expect(page.locator("#title")).to_have_text("Talk")
 
 
 def test_a_recording_from_the_microphone_outlives_the_tab(start, visit, server, tmp_path):

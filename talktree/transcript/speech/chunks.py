@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
+from faster_whisper.vad import VadOptions, get_speech_timestamps
 
 from talktree.transcript.tracks import RATE, Channel, Sound, as_float
 from talktree.transcript.types import Utterance, Word
@@ -56,6 +57,10 @@ class Chunk:
 
     def sound(self) -> Sound:
         return np.concatenate([self.source.read(run.first, run.last) for run in self.runs])
+
+    def is_noise(self) -> bool:
+        """A second opinion for doubtful text. Silero misses quiet speech, but doesn't take music for it."""
+        return not get_speech_timestamps(as_float(self.sound()), VadOptions(threshold=0.3))
 
     def part(self, first: int, stop: int) -> "Chunk":
         return Chunk(self.source, self.runs[first:stop])
@@ -134,4 +139,4 @@ def _best_cut(runs: Sequence[Run], seconds: float) -> int:
     """A long pause ends a sentence, and a full chunk saves time: Whisper takes as long over a short one."""
     ends = list(accumulate((run.last - run.first) / RATE for run in runs))
     pauses = [min(0.8, (runs[at + 1].start - runs[at].stop) / RATE) for at in range(bisect_right(ends, seconds))]
-    return 1 + int(np.argmax([pause + end / 10 for pause, end in zip(pauses, ends, strict=False)]))
+    return 1 + int(np.argmax([pause + 3 * end / seconds for pause, end in zip(pauses, ends, strict=False)]))

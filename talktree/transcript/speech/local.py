@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from faster_whisper.vad import VadOptions, get_speech_timestamps
-
 from talktree.errors import InputError
 from talktree.transcript.speech.chunks import Chunk
 from talktree.transcript.speech.languages import LanguageFinder
@@ -11,11 +9,8 @@ from talktree.transcript.speech.loading import SIDE_BY_SIDE
 from talktree.transcript.speech.phrases import glossary, utterances_of
 from talktree.transcript.speech.types import Heard, Hints
 from talktree.transcript.speech.whisper import SECONDS, Decoded, Encoded, Whisper
-from talktree.transcript.tracks import as_float
 
 _CONTEXT_TOKENS = 200
-_FEW_TOKENS = 8
-"""What Whisper makes of music or noise is short, such as a thank-you."""
 
 
 class LocalTranscriber:
@@ -42,8 +37,7 @@ class LocalTranscriber:
         chunk = encoded.chunk
         if text.repeats and (middle := len(chunk.runs) // 2):  # It seldom gets stuck again on other cuts.
             return Heard.joined(self.hear([chunk.part(0, middle), chunk.part(middle, len(chunk.runs))]))
-        doubtful = text.no_speech > 0.6 or text.log_chance < -0.8 or len(text.tokens) < max(_FEW_TOKENS, chunk.seconds)
-        if doubtful and _is_noise(chunk):
+        if (text.no_speech > 0.6 or text.log_chance < -0.8) and chunk.is_noise():
             return Heard([], None)
         words = self._whisper.align(encoded, text.tokens, language)
         if text.repeats:  # What it made up has no sound to be aligned with.
@@ -54,8 +48,3 @@ class LocalTranscriber:
         encoded = self._whisper.encode(chunk)
         parts = [(chunk, self._language)] if self._language else self._languages.parts(encoded)
         return [(encoded if len(parts) == 1 else self._whisper.encode(part), language) for part, language in parts]
-
-
-def _is_noise(chunk: Chunk) -> bool:
-    """A second opinion for doubtful text. Silero misses quiet speech, but doesn't take music for it."""
-    return not get_speech_timestamps(as_float(chunk.sound()), VadOptions(threshold=0.3))

@@ -15,6 +15,7 @@ from talktree.transcript.tracks import RATE, Channel
 from talktree.transcript.words import count_words
 
 _STAGE = "Transcribing"
+_FEW_WORDS = 6
 
 
 class Recognition:
@@ -70,17 +71,24 @@ class Recognition:
 
     def _hear(self, batch: list[Chunk]) -> list[Heard]:
         """What was passed over gets a second hearing, together, since a short chunk takes as long as a full one."""
-        found = self._transcriber.hear(batch)
+        found = self._spoken(batch)
         for source in {chunk.source for chunk in batch}:
             own = [number for number, chunk in enumerate(batch) if chunk.source is source]
             missed = [run for at in own if found[at].utterances for run in batch[at].missed(found[at].utterances)]
             again = list(packed(source, missed, self._transcriber.chunk_seconds))
-            for said in Heard.joined(self._transcriber.hear(again)).utterances if again else ():
+            for said in Heard.joined(self._spoken(again)).utterances if again else ():
                 at = max((at for at in own if batch[at].runs[0].first <= (said.start or 0) * RATE), default=own[0])
                 found[at].utterances.append(said)
-        return [
-            Heard([said for said in utterances if count_words(said.text)], language) for utterances, language in found
-        ]
+        return found
+
+    def _spoken(self, chunks: list[Chunk]) -> list[Heard]:
+        """Without the few words that a transcriber makes of music or noise."""
+        found = []
+        for chunk, (utterances, language) in zip(chunks, self._transcriber.hear(chunks), strict=True):
+            words = sum(count_words(said.text) for said in utterances)
+            made_up = 0 < words < max(_FEW_WORDS, chunk.seconds / 2) and chunk.is_noise()
+            found.append(Heard([said for said in utterances if count_words(said.text) and not made_up], language))
+        return found
 
     def _keep(self, batch: list[Chunk], future: Future[list[Heard]]) -> None:
         while not wait([future], timeout=0.25).done:

@@ -21,6 +21,7 @@ _FRAMES = RATE / STEP
 _TALKING = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], bool)
 _SILENT = 0.85
 """How sure it must be that no one talks. Far from the microphone, speech is often less likely than silence."""
+_NEAR = round(0.3 * _FRAMES)
 _PAUSE, _SHORTEST = 0.35 * _FRAMES, 0.17 * _FRAMES
 
 
@@ -96,7 +97,10 @@ class Segmenter:
 
 
 def _window(source: Channel, at: int, chances: NDArray[np.float32]) -> Window:
-    return Window(source, at, chances.argmax(axis=1).astype(np.int8), chances[:, 0] < _SILENT)
+    """Doubtful frames next to clear speech stay out of it, so that pauses keep their length. Padding covers them."""
+    clear = chances[:, 0] < 0.5
+    near = np.convolve(np.pad(clear, (_NEAR, _NEAR + 1)), np.ones(2 * _NEAR + 1), "valid")[:-1] > 0
+    return Window(source, at, chances.argmax(axis=1).astype(np.int8), clear | (chances[:, 0] < _SILENT) & ~near)
 
 
 def _cut(classes: NDArray[np.intp]) -> int:
