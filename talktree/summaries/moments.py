@@ -69,7 +69,7 @@ class Moments:
         certain = (settles > _CERTAIN) & (self.terms > 2)
         rank = np.where(certain, 2 - np.arange(len(noted)) / len(noted), noted + _ACT_WEIGHT * np.log(settles))
         most = max(most, min(int(certain.sum()), 3 * most))
-        fit = (settles > least) & (self.aside < 0.5)
+        fit = (settles > least) & (self.aside < np.minimum(settles, 0.5))
         items = [
             self._action(at, span, names) if tasks[at] > acts["decision"][at] else self._item("decisions", at, span)
             for at, span in self._best(rank, fit, most, [], gap=0, doubtful=settles < _PLAIN)

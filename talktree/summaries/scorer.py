@@ -3,7 +3,7 @@
 It is two linear layers of logistic regression, fitted by `benchmarks.minutes_fit`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -55,11 +55,21 @@ _SCORES: WeakKeyDictionary[Timeline, Scores | None] = WeakKeyDictionary()
 def scores_of(timeline: Timeline, embedder: str) -> Scores | None:
     """None for a language other than English whose vectors come from an embedder that the scorer doesn't know."""
     if timeline not in _SCORES:
-        english = timeline.language == "en"
-        fitting = (name for name, (own, words) in VARIANTS.items() if own in (embedder, None) and words <= english)
-        variant = next(fitting, None)
+        variant = _variant(timeline.language, embedder)
         _SCORES[timeline] = _score(timeline, variant) if variant else None
     return _SCORES[timeline]
+
+
+def acts_of(text: str, vector: Table, language: str, embedder: str) -> dict[str, float] | None:
+    """What a sentence on its own does, such as one that a model wrote."""
+    if not (variant := _variant(language, embedder)):
+        return None
+    return dict(zip(ACTS, _first_layer([text], vector[None], variant)[0][0].tolist(), strict=True))
+
+
+def _variant(language: str, embedder: str) -> str | None:
+    known = (name for name, (own, words) in VARIANTS.items() if own in (embedder, None) and (language == "en" or not words))
+    return next(known, None)
 
 
 @cache
@@ -74,19 +84,24 @@ def _vocabulary() -> tuple[frozenset[str], dict[str, int]]:
     return frozenset(common), {gram: number for number, gram in enumerate(grams)}
 
 
-def _score(timeline: Timeline, variant: str) -> Scores:
-    """The columns of the weights are the acts, then the outcome and the highlight."""
+def _first_layer(texts: Sequence[str], vectors: Table, variant: str) -> tuple[Table, Table]:
+    """The chance of each act, and what the words alone add to the log odds of the outcome and the highlight."""
     (embedder, reads_words), fitted = VARIANTS[variant], weights()
-    odds = np.tile(fitted[f"{variant} bias"], (len(timeline), 1))
+    odds = np.tile(fitted[f"{variant} bias"], (len(texts), 1))
     if embedder:
-        odds += timeline.vectors @ fitted[f"{variant} vectors"]
+        odds += vectors @ fitted[f"{variant} vectors"]
     if reads_words:
-        rows, columns, values = ngram_places([sentence.text for sentence in timeline.sentences], *_vocabulary())
+        rows, columns, values = ngram_places(texts, *_vocabulary())
         terms = fitted[f"{variant} ngrams"][columns].T * values
-        odds += np.column_stack([np.bincount(rows, column, len(timeline)) for column in terms])
+        odds += np.column_stack([np.bincount(rows, column, len(texts)) for column in terms])
     acts = np.exp(odds[:, : len(ACTS)])
-    acts /= acts.sum(axis=1, keepdims=True)
-    noted = 1 / (1 + np.exp(-odds[:, len(ACTS) :] - context(timeline, acts) @ fitted[f"{variant} context"]))
+    return acts / acts.sum(axis=1, keepdims=True), odds[:, len(ACTS) :]
+
+
+def _score(timeline: Timeline, variant: str) -> Scores:
+    fitted = weights()
+    acts, odds = _first_layer([sentence.text for sentence in timeline.sentences], timeline.vectors, variant)
+    noted = 1 / (1 + np.exp(-odds - context(timeline, acts) @ fitted[f"{variant} context"]))
     genres = profile(timeline, acts) @ fitted[f"{variant} genre"]
     genres[0] -= 99 * is_conversation(timeline)
     genre = GENRES[int(np.argmax(genres))]

@@ -58,10 +58,11 @@ def attributed(timeline: Timeline, number: int) -> str:
 
 def with_placeholders(text: str, shown: Sequence[str]) -> str:
     """`text` with a placeholder for each speaker's name. `shown` has the names in the order of the labels."""
-    # A name such as "will" or "A" may be an ordinary word.
-    names = sorted({name for name in shown if len(name) > 1 and (name != name.lower() or " " in name)}, key=len)
-    pattern = rf"(?<![\w@\u2060])(?:{'|'.join(map(re.escape, reversed(names)))})(?!\w)"
-    return re.sub(pattern, lambda name: f"@S{shown.index(name[0]) + 1}", text) if names else text
+    # A name such as "will" or "A" may be an ordinary word, so only its capitalised form counts, or none.
+    forms = ((form, at) for at, name in enumerate(shown, 1) for form in (name, name[:1].upper() + name[1:]))
+    numbers = {form: at for form, at in reversed(list(forms)) if len(form) > 1 and (not form.islower() or " " in form)}
+    pattern = rf"(?<![\w@\u2060])(?:{'|'.join(map(re.escape, sorted(numbers, key=len, reverse=True)))})(?!\w)"
+    return re.sub(pattern, lambda name: f"@S{numbers[name[0]]}", text) if numbers else text
 
 
 def capitalised(text: str) -> str:

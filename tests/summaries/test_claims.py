@@ -16,9 +16,9 @@ LINES = [
         ("The oven costs 14000 euros [10].", [99, 10], Point("The oven costs 14000 euros.", 10)),
         ("@S2 bakes 25 loaves.", [11], Point("@S2 bakes 25 loaves.", 11)),
         (
-            "Speaker 1 says that the oven from Lindau costs 14,000 euros.",
+            "Speaker 1 says the oven costs 14,000 euros.",
             [10],
-            Point("@S1 says that the oven from Lindau costs 14,000 euros.", 10),
+            Point("@S1 says the oven costs 14,000 euros.", 10),
         ),
         ("The recipes are kept in S3.", [11], Point("The recipes are kept in S3.", 11)),
     ],
