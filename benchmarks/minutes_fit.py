@@ -97,18 +97,29 @@ def noted(call):
     return labels
 
 
+def genre_examples(recording):
+    """A recording whole and by its start. Lectures are few, so a podcast's long turns stand in for one."""
+    timeline = recording.timeline
+    yield recording.kind, np.arange(len(timeline))
+    yield recording.kind, np.arange(_SHORT)
+    turns = np.cumsum(np.diff(timeline.speaker_ids, prepend=-2) != 0)
+    long = np.flatnonzero(np.bincount(turns, timeline.words)[turns] > 200)
+    if recording.kind == "podcast" and len(long) > 2 * _SHORT:
+        yield "lecture", long[_SHORT // 2 : -_SHORT // 2]
+
+
 def fit_genres(recordings, acts_of):
-    """Each recording also counts without its speakers, as many transcripts have none, and by its start alone."""
+    """Each example also counts without its speakers, as many transcripts have none."""
     rows, genres = [], []
     for recording in recordings:
         timeline, acts = recording.timeline, acts_of(recording.timeline)
-        for speaker in (False, None, "One")[: 2 + (recording.kind == "lecture")]:
-            said = [each if speaker is False else each._replace(speaker=speaker) for each in timeline.sentences]
-            rows.append(profile(replace(timeline, sentences=said), acts))
-            genres.append(recording.kind)
-            rows.append(profile(replace(timeline, sentences=said[:_SHORT]), acts[:_SHORT]))
-            genres.append(recording.kind)
-    fitted = LogisticRegression(C=3, max_iter=2000, class_weight={"lecture": 4}).fit(rows, genres)
+        for genre, numbers in genre_examples(recording):
+            said = [timeline.sentences[number] for number in numbers]
+            labelled = [each._replace(speaker="One") for each in said] if genre == "lecture" else said
+            for sentences in (labelled, [each._replace(speaker=None) for each in said]):
+                rows.append(profile(replace(timeline, sentences=sentences), acts[numbers]))
+                genres.append(genre)
+    fitted = LogisticRegression(C=1, max_iter=2000, class_weight={"lecture": 2}).fit(rows, genres)
     assert tuple(fitted.classes_) == scorer.GENRES
     return np.vstack([fitted.coef_.T[:-1], fitted.coef_.T[-1] + fitted.intercept_])
 

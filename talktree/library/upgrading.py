@@ -1,6 +1,6 @@
 """The chat model's work on a recording that is already searchable."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice, pairwise
 
 import numpy as np
@@ -19,6 +19,7 @@ from talktree.models.chat import ChatModel
 from talktree.models.connection import ContextError
 from talktree.results import Estimate
 from talktree.speakers import naming
+from talktree.speakers.decision import Naming
 from talktree.summaries import claims, extractive, generative, rewording
 from talktree.summaries.claims import Source
 from talktree.summaries.full_reading import FullReading, Reply
@@ -47,8 +48,10 @@ def full_reading(loaded: LoadedRecording, model: ChatModel) -> FullReading:
 
 def reading_estimate(loaded: LoadedRecording, model: ChatModel) -> Estimate:
     timeline, (calls, tokens) = loaded.timeline, full_reading(loaded, model).estimate()
+    if calls == 1:
+        return Estimate(calls, tokens)
     naming_calls, naming_tokens = naming.estimate(timeline.sentences, timeline.language, model)
-    return Estimate(calls + naming_calls + (calls > 1), tokens + naming_tokens)
+    return Estimate(calls + naming_calls + 1, tokens + naming_tokens)
 
 
 def read(library: Library, loaded: LoadedRecording, model: ChatModel, progress: Progress) -> bool:
@@ -69,7 +72,14 @@ def read(library: Library, loaded: LoadedRecording, model: ChatModel, progress: 
         return False
     progress("Naming speakers with the model", 0.85)
     attendees, known = library.transcript(loaded.id).attendees, library.store.confirmed_names()
-    votes = naming.name_speakers(timeline.sentences, timeline.language, model=model, attendees=attendees, known=known)
+    labels = {f"@S{number}": label for number, label in enumerate(timeline.labels, 1)}
+    names = (name for reply in replies for name in reply.names if 0 <= name.line < len(timeline))
+    proposed = [(labels[name.speaker], name.name, name.line) for name in names if name.speaker in labels]
+    # A model that has read it all has named them. One that read it in parts is also asked about each name.
+    voter = model if len(parts) > 1 else None
+    votes = naming.name_speakers(
+        timeline.sentences, timeline.language, model=voter, attendees=attendees, known=known, proposed=proposed
+    )
 
     extracted, items = extracted_draft(loaded), []
     for span, reply, written in parts:
@@ -210,7 +220,7 @@ def _store(
     draft: Draft,
     outline: Outline,
     written_by: str | None,
-    votes: "naming.Votes | None" = None,
+    votes: Mapping[str, Naming] | None = None,
 ) -> None:
     id, store, timeline = loaded.id, library.store, loaded.timeline
     [embedder] = library.embedders([id]).values()

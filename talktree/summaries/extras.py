@@ -35,6 +35,7 @@ def quiz(timeline: Timeline, reading: Reading, scores: Scores | None, taken: Seq
 def pull_quotes(timeline: Timeline, reading: Reading, scores: Scores | None, taken: Sequence[Item]) -> list[Item]:
     """From each quarter of the recording, the sentence that reads best alone and is nearest to its subject."""
     value = _merit(timeline, reading, scores, taken) + 2 * timeline.vectors @ timeline.vector(timeline.whole)
+    value += (timeline.words >= 14) + (np.log(scores.highlight / scores.highlight.mean()) / 2 if scores else 0)
     parts = (part for part in np.array_split(np.arange(len(timeline)), _QUOTES) if len(part))
     best = (int(part[value[part].argmax()]) for part in parts)
     return [quoted(timeline, "quotes", Span(at, at + 1)) for at in best if value[at] > 0]

@@ -10,6 +10,7 @@ from talktree.summaries.tables import Table
 from talktree.transcript.timeline import Timeline, unit
 
 _WORD = re.compile(r"\w+(?:'\w+)?|\?")
+_QUESTION_MARKS = ("?", "？", "؟")
 _FILLERS = frozenset(["uh", "um", "er", "erm", "mm", "hmm"])
 
 
@@ -49,7 +50,13 @@ def context(timeline: Timeline, acts: Table) -> Table:
 def profile(timeline: Timeline, acts: Table) -> Table:
     """What tells a meeting from a lecture or a podcast: how often each act comes up, and whether one person talks."""
     shared, rates = is_conversation(timeline), np.log(np.square(acts).mean(axis=0) + 0.001)
-    return np.array([*rates, *acts.max(axis=0), 3 * (bool(timeline.labels) and not shared), shared, 1])
+    # With no speakers' labels, a conversation still shows in its short replies and its questions.
+    replies, asks = (
+        np.mean(timeline.words <= 3),
+        np.mean([said.text.endswith(_QUESTION_MARKS) for said in timeline.sentences]),
+    )
+    turns = [np.log(replies + 0.02), np.log(asks + 0.02), 3 * (bool(timeline.labels) and not shared), shared]
+    return np.array([*rates, *acts.max(axis=0), *turns, 1])
 
 
 def is_conversation(timeline: Timeline) -> bool:
@@ -70,7 +77,7 @@ def _content(timeline: Timeline) -> Iterator[Table]:
     yield np.log1p(np.bincount(holders, uses[which] == 1, count))
     yield np.log1p(np.bincount(holders[firsts], uses > 2, count))  # It brings up what is then talked about.
     yield np.array([any(map(str.isdigit, sentence.text)) for sentence in timeline.sentences])
-    yield np.array([sentence.text.endswith(("?", "？", "؟")) for sentence in timeline.sentences])
+    yield np.array([sentence.text.endswith(_QUESTION_MARKS) for sentence in timeline.sentences])
     weighted = vectors * np.minimum(words, 30)[:, None].astype(np.float32)
     yield vectors @ unit(weighted.sum(axis=0))
     for reach in ((6, -1), (-1, 6), (25, 25)):

@@ -21,7 +21,7 @@ _TASKS = ("promise", "request", "task")
 _LEAST_ACT = 0.15
 """The least chance that a sentence settles or assigns something, for it to be listed."""
 _BEHIND = 0.45
-_PLAIN = 0.65
+PLAIN = 0.65
 """A sentence with this chance of being an item is never only the context of another."""
 _CERTAIN = 0.85
 _LEAST_QUESTION = 0.45
@@ -63,7 +63,7 @@ class Moments:
         most = max(12, words // 900)
         # Where people say plainly what they settle, the doubtful sentences aren't needed to find it.
         clearest = np.sort(settles * (self.terms > 2))[-min(most // 2, 1 + words // 150) :].mean()
-        least = max(_LEAST_ACT, clearest - _BEHIND) if self.scores.genre == "meeting" else _PLAIN
+        least = max(_LEAST_ACT, clearest - _BEHIND) if self.scores.genre == "meeting" else PLAIN
         noted = np.log(self.scores.outcome + 0.7 * nearby(self.scores.highlight, 3, 3))
         # What is certain is all listed, and in its order, so that a closing summary doesn't take an item's place.
         certain = (settles > _CERTAIN) & (self.terms > 2)
@@ -72,7 +72,7 @@ class Moments:
         fit = (settles > least) & (self.aside < np.minimum(settles, 0.5))
         items = [
             self._action(at, span, names) if tasks[at] > acts["decision"][at] else self._item("decisions", at, span)
-            for at, span in self._best(rank, fit, most, [], gap=0, doubtful=settles < _PLAIN)
+            for at, span in self._best(rank, fit, most, [], gap=0, doubtful=settles < PLAIN)
         ]
         unsettled = (acts["question"] > _LEAST_QUESTION) & (self.scores.genre == "meeting") & (self.terms > 1)
         found = self._best(self.worth + np.log(acts["question"]), unsettled, most // 4, [i.span for i in items], gap=0)
@@ -82,9 +82,9 @@ class Moments:
         """The best of each chapter that has anything to note, and then the best of the rest."""
         words, places = int(self.timeline.offsets[-1]), np.arange(len(self.timeline))
         count = min(40, max(math.ceil(words / 420), min(7, math.ceil(words / 90))))
-        fit = (self.aside < 0.6) & (self.terms > 1)
+        fit = (self.aside < 0.4) & (self.terms > 1)
         found: dict[int, Span] = {}
-        good = fit & (self.worth >= np.quantile(self.worth, 0.75))
+        good = fit & (self.worth >= np.quantile(self.worth, 0.88))
         for chapter in chapters:
             within = good & (places >= chapter.first) & (places < chapter.stop)
             found |= self._best(self.worth, within, 1, [*taken, *found.values()], gap=0)
@@ -129,12 +129,12 @@ class Moments:
         """Whether a neighbour is a decision, task or question in its own right, and not the same one."""
         same = self._chances[near].argmax() == self._chances[at].argmax() and self._chances[at].sum() > _LEAST_ACT
         one_matter = self.timeline.vectors[near] @ self.timeline.vectors[at] > 0.45 or self.terms[at] < 3
-        return bool(self._chances[near].max() > _PLAIN and not (same and one_matter))
+        return bool(self._chances[near].max() > PLAIN and not (same and one_matter))
 
     def _with_context(self, at: int, free: Table) -> Span:
         """From the sentence to the one near it that best says what it is about, unless it says so itself."""
         timeline, merit = self.timeline, self.reading.sentences["merit"]
-        plain = self._chances[at].max() > _PLAIN and merit[at] > 0.3 and self.terms[at] >= 4
+        plain = self._chances[at].max() > PLAIN and merit[at] > 0.3 and self.terms[at] >= 4
         alone = self.worth[at] + _ALONE * (min(self.terms[at], 10) - 5 + merit[at]) + 4 * plain
         choices = [(alone, Span(at, at + 1))]
         for near in range(max(0, at - _REACH), min(len(timeline), at + _REACH)):

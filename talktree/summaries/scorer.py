@@ -24,6 +24,7 @@ GENRES = ("lecture", "meeting", "podcast")
 VARIANTS = {"english": (ENGLISH, True), "multilingual": (MULTILINGUAL, False), "words": (None, True)}
 """Each set of weights, with the embedder whose vectors it reads, and whether it reads English words."""
 _ADVERT_LINES = 10
+_FEW_LINES = 60
 
 
 class Scores(NamedTuple):
@@ -68,7 +69,9 @@ def acts_of(text: str, vector: Table, language: str, embedder: str) -> dict[str,
 
 
 def _variant(language: str, embedder: str) -> str | None:
-    known = (name for name, (own, words) in VARIANTS.items() if own in (embedder, None) and (language == "en" or not words))
+    known = (
+        name for name, (own, words) in VARIANTS.items() if own in (embedder, None) and (language == "en" or not words)
+    )
     return next(known, None)
 
 
@@ -103,6 +106,8 @@ def _score(timeline: Timeline, variant: str) -> Scores:
     acts, odds = _first_layer([sentence.text for sentence in timeline.sentences], timeline.vectors, variant)
     noted = 1 / (1 + np.exp(-odds - context(timeline, acts) @ fitted[f"{variant} context"]))
     genres = profile(timeline, acts) @ fitted[f"{variant} genre"]
-    genres[0] -= 99 * is_conversation(timeline)
+    # A meeting that is taken for something else loses its decisions, so a few lines must say that they are a show.
+    unannounced = len(timeline) < _FEW_LINES and acts[:, [ACTS.index("show"), ACTS.index("advert")]].max() < 0.5
+    genres -= 99 * np.array([is_conversation(timeline), False, unannounced])
     genre = GENRES[int(np.argmax(genres))]
     return Scores(dict(zip(ACTS, acts.T, strict=True)), noted[:, 0], noted[:, 1], genre)

@@ -62,7 +62,7 @@ function row(item, markLikely) {
       speaker && h("b", null, `${speaker}: `),
       h("span.words", null, item.text),
       " ",
-      owner && h("span.tag.owner", { title: "Owner" }, owner),
+      owner && owner !== speaker && h("span.tag.owner", { title: "Owner" }, owner),
       due && h("span.tag", { title: "Due" }, due),
       markLikely && item.likely && h("span.tag", null, "likely"),
       item.doubtful && h("span.tag.doubt", null, "not confirmed by the transcript"),
@@ -97,20 +97,16 @@ function section({ heading, kind, text, items, topics }) {
   );
 }
 
+/** With no model, `model.js` fills the offer of the built-in one. */
 async function offer() {
   const { id, written_by: writer } = state.recordings.get(shown?.recording) ?? {};
-  const wanted = id && !isQueued(id) && (state.model ? writer !== state.model || !shown.written_by : !shown.written_by);
-  const estimate = wanted && state.model && (await orNull(get(`recordings/${id}/estimate`)));
+  const wanted = id && state.model && !isQueued(id) && (writer !== state.model || !shown.written_by);
+  const estimate = wanted && (await orNull(get(`recordings/${id}/estimate`)));
   if (id !== shown?.recording) return;
-  $("notes-offer").hidden = !(state.model ? estimate?.calls : wanted);
-  const start = () => send("POST", "upgrades", { recordings: [id] });
-  const builtin = state.model === "builtin";
-  fill(
-    $("notes-offer"),
-    estimate
-      ? [builtin ? "The built-in model can word these." : `${state.model} can write these, in ${cost(estimate)}.`, action("sparkle", "Write them", start)]
-      : ["For notes in plain sentences:", action("sparkle", "Use the built-in model (1.9 GB)", null, { "data-open-model": "builtin" })],
-  );
+  $("notes-offer").hidden = !estimate?.calls;
+  if (!estimate) return;
+  const can = state.model === "builtin" ? "The built-in model can word these." : `${state.model} can write these, in ${cost(estimate)}.`;
+  fill($("notes-offer"), can, action("sparkle", "Write them", () => send("POST", "upgrades", { recordings: [id] })));
 }
 
 async function load() {
