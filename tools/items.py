@@ -25,5 +25,5 @@ def within(workspace: Workspace, loaded: LoadedRecording, item: MinutesItem) -> 
 
 def item_note(loaded: LoadedRecording, item: MinutesItem) -> Note:
     text = item_text(replace(item, doubtful=False)) + (f" Answer: {item.answer}" if item.answer else "")
-    quotes = [Place(loaded.id, Span(*item.lines))] if item.lines and not item.doubtful else []
-    return Note(f"- {text}{' (Done)' * item.done}", quotes, unsupported=item.doubtful)
+    line, place = f"- {text}{' (Done)' * item.done}", item.lines and Place(loaded.id, Span(*item.lines))
+    return Note(line, moment=place, unsupported=True) if item.doubtful else Note(line, [place] if place else [])
