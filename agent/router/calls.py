@@ -91,6 +91,9 @@ def _call(request: Request, workspace: Workspace) -> tuple[str, Arguments] | Non
             return "chapters", {"chapter": chapter} | (_granularity(text) if "chapter" in request.where else {})
         case "named_chapter" if len(workspace.entries) == 1 and (chapter := chapter_called(workspace, text)):
             return "chapters", {"chapter": chapter}
+        case "just_said" if workspace.playhead and request.where.get("start", "-").startswith("-"):
+            # While listening, "the last 30 seconds" are those just heard.
+            return "read", {"just_played": True, "start": None, "end": None}
         case "stretch" | "just_said":
             return "read", {"just_played": "start" not in request.where or None}
         case "locate":

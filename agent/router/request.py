@@ -10,11 +10,10 @@ from talktree.models.embedder import ENGLISH, embedder_name
 from talktree.retrieval.query import unmarked
 from talktree.speakers.lookup import Mention, mentions
 from talktree.tools.workspace import Workspace
-from talktree.transcript.terms import detect_language
 
-_SEARCH_BONUS = 0.08
+_SEARCH_BONUS = 0.03
 """A question of fact that is sent elsewhere gets a wrong answer. A request that is searched for gets a near one."""
-_UNSURE = 0.3
+_UNSURE = 0.15
 _LONGEST = 300
 """In characters. What is asked for shows by then."""
 _CAPITALISED = re.compile(r"(?<=\s)[A-ZÀ-Þ][^\W\d_]+(?: [A-ZÀ-Þ][^\W\d_]+)*")
@@ -37,9 +36,10 @@ def understand(question: str, workspace: Workspace) -> Request:
         shown = replaced(text, match, "chapter 3" if "chapter" in part else "12:00")
         before = pattern(r"\b(?:in|of|from|for|during|at|around|within) $").sub("", text[: match.start()])
         rest = " ".join(f"{before} {text[match.end() :]}".split()).strip(" ,")
-    model = _classifier(text, workspace)
+    settings = workspace.library.settings
+    model = classifier(ENGLISH if settings.embedding_base_url else embedder_name(settings, "en"))
     intent, people = _intent(model, shown, workspace)
-    if part and intent not in ("chapter", "stretch", "edit"):
+    if part and intent not in ("chapter", "stretch", "just_said", "edit"):
         intent, people = _intent(model, rest, workspace)
         if "start" in part and intent == "search" and _is_clock_time(text):
             rest, part = text, {}
@@ -49,13 +49,6 @@ def understand(question: str, workspace: Workspace) -> Request:
 def _is_clock_time(text: str) -> bool:
     """ "Is the launch at 10:30?" is not about that moment of the recording, as "what was said at 10:30?" is."""
     return bool(pattern(r"\d:\d\d").search(text)) and not pattern(r"\bsa(?:y|id)\b|mention|discuss|talk").search(text)
-
-
-def _classifier(text: str, workspace: Workspace) -> Classifier:
-    """On an embedder that the library has loaded anyway, unless that one is on another machine."""
-    settings, others = workspace.library.settings, workspace.library.languages(workspace.scope.recordings) - {"en"}
-    language = detect_language([text]) if others and text else "en"
-    return classifier(ENGLISH if settings.embedding_base_url else embedder_name(settings, language))
 
 
 def _intent(model: Classifier, text: str, workspace: Workspace) -> tuple[str, list[str]]:

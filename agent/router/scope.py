@@ -132,9 +132,12 @@ _STRETCHES: list[tuple[str, Callable[[re.Match[str]], tuple[float, float | None]
     (rf"\b(?:after|from) ({_TIME})", lambda m: (seconds_of(m[1]), None)),
     (rf"\b(?:before|until|up to) ({_TIME})", lambda m: (0, seconds_of(m[1]))),
     (rf"(?:\bthe )?(?<![\d:])({_TIME})(?: mark)?", lambda m: _around(seconds_of(m[1]))),
-    (r"\bminute (\d+)|\b(?:the )?(\d+)[ -]min(?:ute)?s? (?:mark|in\b)", lambda m: _around(int(m[1] or m[2]) * 60)),
     (
-        rf"\bthe (?:very )?(start|beginning|end)(?: of (?:it|th\w+ {RECORDING}))?$",
+        r"\bminut[eo] (\d+)|\b(?:the )?(\d+)[ -]min(?:ute)?s? (?:mark|in\b)|第(\d+)分钟",
+        lambda m: _around(int(m[1] or m[2] or m[3]) * 60),
+    ),
+    (
+        rf"\bthe (?:very )?(start|beginning|(?<!in the )end)(?: of (?:it|th\w+ {RECORDING}))?$",
         lambda m: (-_OPENING, None) if m[1].lower() == "end" else (0, _OPENING),
     ),
 ]
