@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from re import Pattern
 from typing import Literal
 
-from talktree.language.questions import CHANGE, LATEST
+from talktree.language.questions import CHANGE, LATEST, WHICH_RECORDINGS
 from talktree.library import search as searching
 from talktree.library import sweep as sweeping
 from talktree.library.search import Search
@@ -124,9 +125,10 @@ def _completed(workspace: Workspace, query: str) -> str:
 
 
 def _order_in(query: str) -> Order | None:
-    """The order in time that the words around its subject ask for."""
+    """The order of a sweep that the words around its subject ask for. None if they ask for no sweep."""
     framing = query.replace(subject_of(query), "")
-    return "changes" if CHANGE.search(framing) else "latest" if LATEST.search(framing) else None
+    cues: dict[Order, Pattern[str]] = {"changes": CHANGE, "latest": LATEST, "most": WHICH_RECORDINGS}
+    return next((order for order, cue in cues.items() if cue.search(framing)), None)
 
 
 def _show_early(workspace: Workspace, places: Sequence[Place]) -> None:

@@ -23,13 +23,15 @@ _UNRELATED = 0.6
 _MATCH_WEIGHT, _COVERAGE_WEIGHT, _UNREAD_WEIGHT = 0.1, 3.0, 4.0
 """In a window's odds: the reranker's score, a topic's words, and the first ranking in a language with no reader."""
 _FACT_BAR, _TOPIC_BAR, _UNREAD_BAR = -0.85, 1.6, 0.7
+"""What those sums must reach. All of the weights and bars were chosen on the tuning questions of the benchmark."""
 _MISSING_NAME = 4.0
 """What it takes from a window's odds to lack a version, a numbered name or a symbol that the question has."""
-_SHORT_BAR = 2.2
-_CERTAIN = 3.0
+_SHORT_BAR, _CERTAIN = 2.2, 3.0
+"""The odds from which the short answer is given, and from which fewer further quotes are."""
 _FURTHER = 14.0
 """How far behind the best a further quote may rank."""
 _GOING_ON = 200
+"""In words."""
 _REPEATS = 0.85
 _MOST_FOR_FACT, _MOST_FOR_TOPIC = 3, 5
 
@@ -93,9 +95,9 @@ class Outcome(NamedTuple):
 def answer(candidates: Sequence[Candidate], *, strict: bool = False) -> Outcome:
     """With `strict`, only a sure answer counts."""
     ranked = rerank(candidates)
-    for round in _ROUNDS:
-        read(ranked[round])
-        if any(not each.unread and each.odds > _SURE for each in ranked[: round.stop]):
+    for batch in _ROUNDS:
+        read(ranked[batch])
+        if any(not each.unread and each.odds > _SURE for each in ranked[: batch.stop]):
             break
     answering = sorted(
         (each for each in ranked if not each.unread and each.odds > _SURE * strict), key=lambda each: -each.rank

@@ -71,7 +71,7 @@ def keywords_of(text: str, language: str) -> tuple[Keyword, ...]:
     found: dict[tuple[str, ...], Keyword] = {}
     for literal in literals_in(text, asked):
         found[literal.text.lower(),] = Keyword(literal.text, literal.terms(language), 1.0, literal)
-        text = text.replace(literal.text, literal.label)
+        text = text.replace(literal.text, literal.label * literal.needs_label)
     for word in _words(text, asked):
         if (own := token_terms(word, asked)) and (stems := token_terms(word, language)):
             frequency = frequencies(asked).get(word.lower(), _UNLISTED)

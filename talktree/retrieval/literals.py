@@ -20,30 +20,32 @@ class Literal(NamedTuple):
     number: str = ""
     """In digits. Empty for a symbol."""
 
+    @property
+    def needs_label(self) -> bool:
+        """A long number, as in "EIP 7702", names the thing by itself."""
+        return len(self.number) <= 3
+
     def terms(self, language: str) -> tuple[str, ...]:
         """What the keyword index may hold of it."""
-        spellings = [self.text, self.label + self.number, *self._spellings(language)[1:]] if self.label else [self.text]
-        symbol = [] if self.number else [self.text.lower()]
-        return tuple(dict.fromkeys([*symbol, *terms(" ".join(spellings), language)]))
+        if not self.number:
+            return (self.text.lower(), *terms(self.text, language))
+        joined = self.label + self.number.replace(".", "")
+        return tuple(dict.fromkeys(terms(" ".join([*_spellings(self.number, language), joined]), language)))
 
     def pattern(self, language: str) -> re.Pattern[str]:
-        """Finds it in lower-case text. A long number, as in "EIP 7702", names the thing without its label."""
+        """Finds it in lower-case text, also as speech-to-text writes it."""
         if not self.number:
             return re.compile(r"\b" * self.text[0].isalpha() + re.escape(self.text.lower()))
-        if "." in self.number:  # Speech-to-text also writes 7.2 as "72", "7/2" and "seven two".
-            parts = (f"(?:{'|'.join(Literal('', '', part)._spellings(language))})" for part in self.number.split("."))
+        parts = [f"(?:{'|'.join(_spellings(part, language))})" for part in self.number.split(".")]
+        if len(parts) > 1:  # "7.2", "72", "7/2" or "seven two"
             return re.compile(r"(?<![\w.,])v?" + r"(?:[./ -]| point | dot )?".join(parts) + r"(?![\w%]|,\d)")
-        if len(self.number) > 3:
-            return re.compile(rf"(?<![\d.]){re.escape(self.number)}(?!\d)")
-        return re.compile(
-            rf"{re.escape(self.label.lower())}s?[ ,#-]{{0,2}}(?:{'|'.join(self._spellings(language))})\b(?!\.\d)"
-        )
+        if not self.needs_label:  # "8037", "80 37" or "80.37"
+            return re.compile(rf"(?<![\d.]){self.number[:2]}[ .,-]{{0,2}}{self.number[2:]}(?!\d)")
+        return re.compile(rf"{re.escape(self.label.lower())}s?[ ,#-]{{0,2}}{parts[0]}\b(?!\.\d)")
 
-    def _spellings(self, language: str) -> list[str]:
-        return [
-            self.number,
-            *(word for word, value in CARDINALS.get(language, {}).items() if str(value) == self.number),
-        ]
+
+def _spellings(number: str, language: str) -> list[str]:
+    return [number, *(word for word, value in CARDINALS.get(language, {}).items() if str(value) == number)]
 
 
 def literals_in(text: str, language: str) -> Iterator[Literal]:

@@ -28,7 +28,9 @@ def quotes_in(signals: Signals, window: Span, answer: str = "") -> list[Span]:
         fit += row[own] * bool(word.literal and not word.literal.number)  # A symbol means nothing to the embedder.
     rated: list[tuple[float, Span]] = []
     for turn in np.unique(flow.turns[own]):
-        at = int(np.argmax(np.where(flow.turns[own] == turn, fit - 0.3 * flow.asks[own], -np.inf)))
+        inside = flow.turns[own] == turn
+        inside &= signals.allowed[own] | ~signals.allowed[own][inside].any()  # Another's question may lead to a reply.
+        at = int(np.argmax(np.where(inside, fit - 0.3 * flow.asks[own], -np.inf)))
         best, score = window.first + at, float(fit[at])
         question = None if signals.query.wants_question and signals.query.broad else _question_at(signals, best)
         replies = [] if question is None else reply_to(timeline, Span(question, question + 1))

@@ -2,6 +2,7 @@ import pytest
 
 from talktree.api import Talktree
 from talktree.results import Quotes
+from talktree.retrieval.literals import literals_in
 from talktree.retrieval.subject import completed, subject_of
 
 CALL = """Steve Lee: The next community meeting is on October 1st, and the maintainers meet on November 5th.
@@ -55,6 +56,19 @@ def test_what_is_not_said_gets_the_closest_passages_labelled_as_such(library, qu
     assert "closest passages" in answer.text
 
 
+@pytest.mark.parametrize(
+    ("name", "said", "other"),
+    [
+        ("7.2", ["on 7.2.", "72 ends", "for 7/2", "seven two", "v7.2"], ["7.25", "17.2", "7.5", "720"]),
+        ("the DevNet 3", ["devnet-3", "devnet3", "devnet three"], ["devnet 30", "devnet 10 has 3"]),
+        ("EIP-8037", ["8037", "eip8037", "80 37"], ["80370", "eip 8038"]),
+    ],
+)
+def test_a_numbered_name_matches_its_spoken_forms_and_no_other_number(name, said, other):
+    [literal] = literals_in(name, "en")
+    assert [text for text in said + other if literal.pattern("en").search(text)] == said
+
+
 def test_a_question_with_nothing_near_it_gets_no_quotes(library):
     answer = library.ask("What is the capital of Peru?", "Call")
     assert (answer.found, answer.quotes) == (False, [])
@@ -74,7 +88,7 @@ def test_a_speaker_that_the_user_has_chosen_is_never_widened(library):
 
 @pytest.mark.parametrize("symbol", ["$?", "C++"])
 def test_symbols_are_searched_for(library, symbol):
-    assert symbol in library.ask(f"What was said about {symbol} there?").quotes[0].text
+    assert symbol in library.ask(f"What was said about {symbol}?").quotes[0].text
 
 
 @pytest.mark.parametrize(("who", "reason"), [("Maria", "hardly anyone"), ("Steve", "search engines")])

@@ -5,8 +5,11 @@ import pytest
 
 from talktree.library.index import Index
 from talktree.library.library import Library
+from talktree.library.search import Focus, Scope, search
 from talktree.retrieval.query import parse
+from talktree.retrieval.quotes import quotes_in
 from talktree.retrieval.topics import INSIDE_SCALE, stretch_chances
+from talktree.transcript.timeline import Span
 from talktree.transcript.words import count_words
 from tests.meetings import GARDEN, GERMAN, long_meeting
 
@@ -100,6 +103,25 @@ def test_passages_keep_to_the_budget_the_speaker_and_the_time(app, seed):
         taken = [line for passage in passages for line in lines[slice(*passage.lines)]]
         assert 0 < sum(count_words(line.text) for line in taken) <= words
         assert all(line.speaker == "Ana Silva" and start <= line.start <= start + 200 for line in taken)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_window_gives_a_quote_within_the_focus(app, sample, seed):
+    chance, library = random.Random(seed), app._library
+    timeline = library.load(sample).timeline
+    for _ in range(10):
+        first = chance.randrange(len(timeline) - 1)
+        focus = Focus(
+            chance.choice([None, frozenset({0}), frozenset({1, 2})]), Span(first, first + chance.randint(1, 30))
+        )
+        allowed = focus.mask(timeline)
+        for each in search(
+            library, chance.choice(timeline.sentences).text, Scope((sample,), {sample: focus})
+        ).candidates:
+            quotes = quotes_in(each.signals, each.window.span, chance.choice(timeline.sentences).text[:12])
+            assert quotes
+            assert all(allowed[slice(*quote)].all() for quote in quotes)
+            assert all(len(set(timeline.speaker_ids[slice(*quote)])) == 1 for quote in quotes)
 
 
 def test_a_library_of_four_languages_is_searched_as_one(app):
