@@ -84,7 +84,7 @@ _GERMAN_PART = re.compile("|".join(sorted([*CARDINALS["de"], *ORDINALS["de"], "u
 _HALF = re.compile(r"(?i) and a half\b| y medi[oa]\b| et demie?\b")
 _HALF_OF = re.compile(r"(?i)\b(?:half an?|halben?|medio|demi)[ -]$")
 _CENTS = re.compile(r"(?i)[ -](?:cents?|pence|céntimos|centavos|centimes)\b")
-_PAIRED = re.compile(r"(?i)[ :-]|,? (?:oh |[^\W\d]+ (?:and )?)")
+_PAIRED = re.compile(r"(?i)[ :/-]|,? (?:oh |[^\W\d]+ (?:and )?)")
 """What stands between the halves of "nine thirty", "twenty oh five" or "twelve euros fifty"."""
 
 

@@ -74,6 +74,7 @@ FRAMING = {
     "zh": "什么 怎么 怎样 怎么样 如何 为什么 哪些 哪个 哪里 多少 是否 视频 讨论 提到 时候 什么时候 有没有 几个",
 }
 WHICH_RECORDINGS = re.compile(rf"(?i)^(?:in )?(?:which|what|(?:find|list|show) (?:all|the)) {_RECORDING}s\b")
+ALTERNATIVE = re.compile(r"(?i),? (?:or|oder|ou) |[,;] |[、，]|或者?")
 LATEST = re.compile(
     r"(?i)\b(?:latest|newest|recent(?:ly)?|last word|current(?:ly)?|now|neueste\w*|aktuell\w*|últim[oa]s?)\b|最新"
 )

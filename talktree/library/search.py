@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,8 @@ _BEHIND = 6.0
 """Turns the gap between two recordings' best windows into one between their sentences' priorities."""
 _MOST_SUMMARIES = 6
 _LIKELY = 3
+_ALWAYS, _GOOD = 1000, 1.2
+"""A chat model gets so many words, and beyond them the passages with a window that scores within this of the best."""
 
 
 class Focus(NamedTuple):
@@ -110,9 +113,18 @@ class Search:
         return answers.further(self.candidates, seen, count)
 
     def passages_with(self, quotes: Sequence[Place]) -> list[Place]:
-        """`passages`, led by those that hold `quotes`. A quote that none holds is a passage of its own."""
+        """`passages`, led by those that hold `quotes`. Beyond the first 1,000 words, only the good ones."""
+        best = answers.related(self.candidates)
+        good = [
+            Place(each.recording, each.window.span) for each in best if each.window.score > best[0].window.score - _GOOD
+        ]
+        timelines = {each.id: each.signals.timeline for each in self.ranked}
+        totals = accumulate(timelines[id].size(span) for id, span in self.passages)
+        kept = [
+            p for p, words in zip(self.passages, totals, strict=True) if words <= _ALWAYS or any(map(p.overlaps, good))
+        ]
         leading = [next((passage for passage in self.passages if passage.overlaps(quote)), quote) for quote in quotes]
-        return list(dict.fromkeys([*leading, *self.passages]))
+        return list(dict.fromkeys([*leading, *kept]))
 
     def answer(self) -> Outcome:
         return answers.answer(self.candidates)

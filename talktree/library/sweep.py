@@ -1,10 +1,12 @@
 """Which recordings discuss a topic, and where each does so most."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from talktree.language.questions import ALTERNATIVE
 from talktree.library.candidates import Candidates
 from talktree.library.library import Library
 from talktree.library.search import Focus, Scope, search, signals_of
@@ -18,6 +20,7 @@ _READ = 4
 """How many recordings that never name the topic, but come close in meaning, go to the reader."""
 _FIRST = 5
 _QUOTES = 3
+_MOST_ALTERNATIVES = 12
 _PASSAGE = (-60, 160)
 """The words before and after a quote that a chat model reads with it."""
 
@@ -36,15 +39,27 @@ class Found(NamedTuple):
     def in_passing(self) -> bool:
         return self.mentions == 1
 
+    def joined(self, other: "Found") -> "Found":
+        """With what the same recording has on another of the topics."""
+        more, less = sorted([self, other], key=lambda each: -each.weight)
+        quotes = [*more.quotes, *(quote for quote in less.quotes if not any(map(quote.overlaps, more.quotes)))]
+        return more._replace(mentions=more.mentions + less.mentions, weight=more.weight + less.weight, quotes=quotes)
+
 
 def sweep(library: Library, topic: str, scope: Scope, early: Callable[[list[Found]], None]) -> list[Found]:
     """Those that discuss it most come first. `early` is given the first few while the rest are looked at."""
-    found: list[Found] = []
-    for each in _discussing(library, topic, scope):
-        found.append(each)
-        if len(found) == _FIRST:
-            early(sorted(found, key=lambda each: -each.weight))
-    return sorted(found, key=lambda each: -each.weight)
+    found: dict[str, Found] = {}
+    for each in chain.from_iterable(_discussing(library, one, scope) for one in _alternatives(topic)):
+        earlier = found.get(each.recording)
+        found[each.recording] = each.joined(earlier) if earlier else each
+        if not earlier and len(found) == _FIRST:
+            early(sorted(found.values(), key=lambda each: -each.weight))
+    return sorted(found.values(), key=lambda each: -each.weight)
+
+
+def _alternatives(topic: str) -> list[str]:
+    """A list, such as "AI, LLMs or Copilot", stands for any of its topics."""
+    return [one for one in ALTERNATIVE.split(topic) if one.strip()][:_MOST_ALTERNATIVES]
 
 
 def _discussing(library: Library, topic: str, scope: Scope) -> Iterator[Found]:

@@ -3,12 +3,14 @@
 Code checks numbers, names and who is speaking. In English, the reader checks the rest.
 """
 
+import calendar
 import re
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.fuzz import partial_ratio, partial_ratio_alignment
 
 from talktree.language.conversation import AGREEING, YOU
 from talktree.language.numbers import Number, numbers_in, readings, with_digits
@@ -25,10 +27,13 @@ _DOUBTED = -0.8
 """The reader's log odds below which a claim is marked. It leans towards no, and a true claim shouldn't be marked."""
 _PREMISE_WORDS = 160
 """The reader is shown only the lines that are most like the claim."""
+_MISHEARD, _MISHEARD_COINAGE = 84, 60
+"""How like the lines a name must be spelled, of 100. Speech-to-text does worst on coinages such as "PlatyPS"."""
 _ROUNDING = 0.05
 _NAME = re.compile(r"(?<=[a-zà-ÿ,] )[A-ZÀ-Þ][^\W\d_]+")
 _LABEL = re.compile(r"([A-Z][^\W\d_]*)[ -]?$")
 _DATE = re.compile(r"\b(\d{4})-(\d\d)-(\d\d)\b")
+_CLOCK = re.compile(r"(?<![\d:])\d\d?:\d\d(?![\d:])")
 _MARKUP = re.compile(r"^[\s>#+-]+|^\d+[.)] |[*`]+|\[\d+(?:, ?\d+)*\]|\b\d+:\d\d:\d\d\b|[(\[]\d+:\d\d[)\]]")
 
 
@@ -41,13 +46,23 @@ class Claim(NamedTuple):
     """Everyone who speaks in the recording, so that one can't be given another's words."""
     background: str = ""
     """What else the writer was shown. A name or a recording's date may come from there, and an amount may not."""
+    heading: str = ""
+    """The recording's title and date, whose names and numbers count as said."""
+    partly: bool = False
+    """Whether it mixes what was said with the writer's own opinion or inference, so that only code checks it."""
 
 
 def supported(
-    claim: str, lines: Sequence[Line], language: str, speakers: Collection[str] = (), background: str = ""
+    claim: str,
+    lines: Sequence[Line],
+    language: str,
+    speakers: Collection[str] = (),
+    background: str = "",
+    heading: str = "",
+    partly: bool = False,
 ) -> bool:
     """Whether `lines` bear out `claim`."""
-    return check([Claim(claim, lines, language, speakers, background)])[0]
+    return check([Claim(claim, lines, language, speakers, background, heading, partly)])[0]
 
 
 def check(claims: Sequence[Claim]) -> list[bool]:
@@ -61,8 +76,10 @@ def check(claims: Sequence[Claim]) -> list[bool]:
 
 def _plain(claim: Claim) -> str:
     """Without Markdown, citation marks, timestamps and the recordings' dates. A table row becomes a list."""
-    text = _DATE.sub(lambda date: "" if date[0] in claim.background else date[0], claim.text)
-    return " ".join(_MARKUP.sub("", text).strip("| ").replace(" |", ",").split())
+    shown = f"{claim.heading} {claim.background}"
+    text = _DATE.sub(lambda date: "" if date[0] in shown else date[0], claim.text)
+    text = _CLOCK.sub(lambda time: "" if time[0] in shown else time[0].removesuffix(":00"), text)
+    return " ".join(_MARKUP.sub("", text).strip("| ").replace(" |", ";").split())
 
 
 def _written(lines: Sequence[Line]) -> str:
@@ -76,8 +93,10 @@ def _by_code(claim: Claim) -> bool | None:
         return False
     if language != claim.language:
         return True
-    if language != "de" and _invents_name(claim.text, f"{source} {' '.join(claim.speakers)} {claim.background}"):
+    if language != "de" and _invents_name(claim, source):
         return False
+    if claim.partly:
+        return True
     return None if language == "en" else _shared(claim.text, source, language) >= _SHARED
 
 
@@ -91,13 +110,24 @@ def _language_of(claim: Claim) -> str:
 
 
 def _has_numbers(claim: Claim, language: str, source: str) -> bool:
-    said, text = readings(source, claim.language), claim.text
+    said, text = readings(source, claim.language) | readings(claim.heading), claim.text
+    # Speakers leave out the scale of "190 million", and speech-to-text the point of "7.2".
+    bare = {number.value for number in numbers_in(source, claim.language)}
     return all(
-        any(_rounds_to(value, number.value) for value in said) or _is_known_name(text, number, source, claim)
+        any(_rounds_to(value, number.value) for value in said)
+        or _short_forms(text[number.start : number.end], language) & bare
+        or _is_known_name(text, number, source, claim)
         for number in numbers_in(text, language)
         # Words such as "one" and "first" are too often no numbers to count.
         if text[number.start].isdigit() or not (number.ordinal or number.value == 1)
     )
+
+
+def _short_forms(written: str, language: str) -> set[float]:
+    if re.fullmatch(r"\d\.\d\d?", written):
+        return {float(written.replace(".", ""))}
+    digits = re.match(r"\d[\d.,]*", written)
+    return {number.value for number in numbers_in(digits[0], language)} if digits else set()
 
 
 def _rounds_to(said: float, claimed: float) -> bool:
@@ -153,16 +183,40 @@ def _name_in(text: str, speaker: str, everyone: Collection[str], flags: int = 0)
     return next((match[0] for match in found if match), None)
 
 
-def _invents_name(text: str, source: str) -> bool:
+def _invents_name(claim: Claim, source: str) -> bool:
     """Whether a capitalised word within a sentence is never said. Spacing doesn't count: "level DB" is "LevelDB"."""
-    squeezed = re.sub(r"[\W_]", "", source).casefold()
-    names = (name for name in _NAME.findall(text) if not name.isupper())  # A writer may abbreviate: "GB", "PR".
-    return any(name.casefold().removesuffix("s") not in squeezed for name in names)
+    months = (calendar.month_name[int(month) % 13] for _, month, _ in _DATE.findall(claim.heading))
+    elsewhere = " ".join([*claim.speakers, *months, claim.heading, claim.background])
+    cited, known = (re.sub(r"[\W_]", "", text).casefold() for text in (source, elsewhere))
+    return any(
+        name.casefold().removesuffix("s") not in cited + known
+        and partial_ratio(name.casefold(), cited) < (_MISHEARD if name.istitle() else _MISHEARD_COINAGE)
+        for name in _NAME.findall(claim.text)
+        if not name.isupper()  # A writer may abbreviate: "GB", "PR".
+    )
 
 
 def _shared(text: str, source: str, language: str) -> float:
     claimed = set(terms(with_digits(text, language), language))
     return len(claimed.intersection(terms(with_digits(source, language), language))) / max(len(claimed), 1)
+
+
+def _as_spoken(claim: Claim) -> str:
+    """The claim with numbers and names as the lines have them, or the reader would doubt what code has passed."""
+    text, source = claim.text, _written(claim.lines)
+    said, bare = readings(source), {number.value: source[number.start : number.end] for number in numbers_in(source)}
+    for start, end, value, _ in reversed(numbers_in(text)):
+        if value in said:
+            continue
+        if short := _short_forms(text[start:end], "en") & bare.keys():
+            text = text[:start] + bare[short.pop()] + text[end:]
+        elif value in readings(claim.heading):  # "on July 16", "in call 241"
+            text = re.sub(r"(?i)(?:\b(?:on|in|at) )?[^\W\d]+ $", "", text[:start]) + text[end:]
+    for name in _NAME.findall(text):
+        heard = partial_ratio_alignment(name.lower(), source.lower(), score_cutoff=_MISHEARD_COINAGE)
+        if heard and not name.istitle() and not name.isupper():
+            text = text.replace(name, source[heard.dest_start : heard.dest_end].strip())
+    return re.sub(r"^\W+|\(\W*\)", "", text)
 
 
 def _for_reader(claim: Claim) -> tuple[str, str]:
@@ -171,5 +225,5 @@ def _for_reader(claim: Claim) -> tuple[str, str]:
     order = np.argsort([-_shared(claim.text, text, "en") for _, text in lines], kind="stable")
     fitting = np.searchsorted(np.cumsum([count_words(lines[at][1]) for at in order]), _PREMISE_WORDS, "right")
     premise = _written([lines[at] for at in sorted(order[: max(int(fitting), 1)])])
-    text, premise = (re.sub(r"@S(?=\d)", "Speaker ", with_digits(each)) for each in (claim.text, premise))
+    text, premise = (re.sub(r"@S(?=\d)", "Speaker ", with_digits(each)) for each in (_as_spoken(claim), premise))
     return f"Is it true that {text}", premise

@@ -128,6 +128,7 @@ def test_a_sweep_finds_its_subject_in_any_wording(question):
 
 def test_a_sweep_leads_to_where_the_very_word_is_discussed_most(library):
     assert weeks(library, "Which meetings discuss accessibility?") == ["2026-01-12", "2026-01-19"]
+    assert set(weeks(library, "Which meetings discuss orchards, badges or lunch?")) == {"2026-01-19", "2026-01-26"}
     assert not library.ask("Which meetings discuss the orchard insurance?").found
 
 

@@ -44,6 +44,26 @@ def test_an_altered_or_invented_claim_is_not(claim):
     assert not supported(claim, LINES, "en", SPEAKERS, BACKGROUND)
 
 
+@pytest.mark.parametrize(
+    ("claim", "said", "holds"),
+    [
+        ("Version 7.2 is fixed.", "We fixed version 72.", True),
+        ("The limit will be 190 million.", "The limit will be 190.", True),
+        ("The limit will be 190 billion.", "The limit will be 190 million.", False),
+        ("We meet at 10:00.", "We meet at ten o'clock.", True),
+        ("On July 16, in call 241, the fix was merged.", "The fix was merged.", True),
+        ("There are new articles on PlatyPS.", "There are new articles on Plat EPS.", True),
+    ],
+)
+def test_numbers_and_names_count_as_speech_to_text_and_the_heading_have_them(claim, said, holds):
+    assert supported(claim, [("Ana", said)], "en", heading="Call 241 (2026-07-16)") == holds
+
+
+def test_a_claim_with_the_writers_own_view_is_checked_by_code_alone():
+    claims = ["The oven cost $216k, which seems unwise and unheard of.", "The oven cost $261k, which seems unwise."]
+    assert [supported(claim, LINES, "en", partly=True) for claim in claims] == [True, False]
+
+
 def test_other_languages_are_checked_by_their_words_and_numbers():
     lines = [("@S1", "Das neue Dach kostet achtzigtausend Euro.")]
     claims = ["@S1: Das Dach kostet 80.000 Euro.", "Das Dach kostet 90.000 Euro.", "@S2 sagt, das Dach kostet viel."]
