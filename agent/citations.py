@@ -1,5 +1,6 @@
 """Turn a draft into an answer: number its quotes, label its moments, and say what it drew on."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from talktree.transcript.clock import clock
 from talktree.transcript.timeline import Place, Span
 
 _NAMED_PARTS = 6
+_MARK = re.compile(r"\[((?:line )?[\d:]+|no quote)\]")
 
 
 def with_citations(library: Library, draft: Draft) -> Answer:
@@ -24,7 +26,7 @@ def with_citations(library: Library, draft: Draft) -> Answer:
         if note.moment:
             moments.append(_moment(library, note.moment))
             marks.insert(0, f"[{moments[-1].label}]")
-        text = " ".join([without_brackets(note.text), *marks, *["[no quote]"] * note.unsupported])
+        text = " ".join([_without_marks(note.text), *marks, *["[no quote]"] * note.unsupported])
         lines.append(f" {text}" if note.joined else f"\n{text}")
     inline = {note.quotes[0] for note in draft.notes if note.is_quote}
     quotes = [replace(library.load(p.recording).quote(p.span), inline=p in inline) for p in numbers]
@@ -48,9 +50,9 @@ def as_tool_result(library: Library, evidence: Evidence) -> ToolResult:
     return ToolResult(found.text, found.quotes, found.moments)
 
 
-def without_brackets(text: str) -> str:
-    """Square brackets are kept for citations, so that nothing said or written can pass for one."""
-    return text.replace("[", "(").replace("]", ")")
+def _without_marks(text: str) -> str:
+    """Nothing that was said or written can pass for a citation or a moment."""
+    return _MARK.sub(r"(\1)", text)
 
 
 def _moment(library: Library, place: Place) -> Moment:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from talktree.models.budget import Budget
 from talktree.results import Turn
 
-_CITATION = re.compile(r" \[\d+\]")
+_CITATION = re.compile(r" \[(?:\d+|no quote)\]")
 
 
 def history_messages(turns: Sequence[Turn], budget: Budget, room: int) -> list[dict[str, str]]:

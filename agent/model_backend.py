@@ -99,9 +99,9 @@ class ModelBackend(ExtractiveBackend):
         quoted = with_quotes(self._model, self.workspace, self._context, draft)
         if any(note.quotes for note in quoted.notes):
             return quoted
-        if any(note.unsupported for note in quoted.notes):  # It has only claims that nothing bears out.
+        if quoted.found and any(note.unsupported for note in quoted.notes):  # Nothing bears out any of its claims.
             return quoted._replace(found=False, notes=[*quoted.notes, Note(""), Note(nothing_in(self.workspace))])
-        return quoted._replace(basis="") if quoted.found else quoted
+        return quoted._replace(basis="") if quoted.found else quoted  # Small talk drew on nothing.
 
     def _request(self, notes: Sequence[str]) -> str:
         scope = self._model.budget.clip(scope_text(self.workspace), self._model.budget.context // 20)

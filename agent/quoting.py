@@ -1,6 +1,7 @@
 """Find quotes for a chat model's answer. The model picks line numbers; words and times come from the transcript."""
 
 from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel
@@ -13,6 +14,7 @@ from talktree.agent.state import Draft
 from talktree.models.chat import ChatModel
 from talktree.models.checking import supported
 from talktree.prompts import render
+from talktree.tools.phrasing import heading
 from talktree.tools.read import turns
 from talktree.tools.workspace import Workspace
 from talktree.transcript.terms import term_id, terms
@@ -25,13 +27,21 @@ _CONTEXT_LINES = 2
 
 class _Choice(BaseModel):
     sentence: int
-    claim: bool
+    claim: Literal["yes", "partly", "no"]
     lines: list[int] = []
 
 
 class _Choices(BaseModel):
     answered: bool = True
     sentences: list[_Choice]
+
+
+class _Support(NamedTuple):
+    """What the model says of one sentence."""
+
+    claim: str = "yes"
+    lines: list[Place] | None = None
+    """None where its reply says nothing usable."""
 
 
 def quoting_tokens(model: ChatModel) -> int:
@@ -47,14 +57,17 @@ def with_quotes(model: ChatModel, workspace: Workspace, context: AnswerContext, 
     sources = [*context.transcript.places, *context.unseen]
     background = " ".join([workspace.question, *context.notes, context.transcript.text])
     for at, claim in claims.items():
-        if (lines := chosen.get(at)) is None and at in chosen:
+        kind, lines = chosen.get(at, _Support())
+        if kind == "no":
             continue
         if lines is None or len(lines) > _MOST_LINES:  # A weak model gives no usable choice, or chooses every line.
             closest = _closest(workspace, claim, lines or sources)
             options = [closest[:count] for count in range(1, len(closest) + 1)]
         else:
             options = [lines] if lines else []
-        lines = next((option for option in options if _bears_out(workspace, claim, option, background)), [])
+        lines = next(
+            (option for option in options if _bears_out(workspace, claim, option, background, kind == "partly")), []
+        )
         quotes = [Place(id, turn) for id, span in merged(lines) for turn in turns(workspace.library.load(id), span)]
         notes[at] = notes[at]._replace(quotes=quotes, unsupported=not quotes)
     return draft._replace(notes=notes, found=answered)
@@ -62,11 +75,11 @@ def with_quotes(model: ChatModel, workspace: Workspace, context: AnswerContext, 
 
 def _chosen_lines(
     model: ChatModel, workspace: Workspace, context: AnswerContext, claims: dict[int, str]
-) -> tuple[dict[int, list[Place] | None], bool]:
-    """The lines for each sentence, or None for one that is no claim; and whether the question was answered."""
+) -> tuple[dict[int, _Support], bool]:
+    """The support for each sentence, and whether the question was answered."""
     keys, texts, tokens = list(claims), list(claims.values()), quoting_tokens(model)
 
-    def ask(part: range) -> tuple[dict[int, list[Place] | None], bool]:
+    def ask(part: range) -> tuple[dict[int, _Support], bool]:
         transcript = context.transcript
         if context.unseen:
             transcript = _nearby(model, workspace, [texts[at] for at in part], [*transcript.places, *context.unseen])
@@ -78,7 +91,7 @@ def _chosen_lines(
         ]
         reply, known = model.ask(chat, _Choices, tokens) or _Choices(sentences=[]), transcript.sentences
         return {
-            keys[part[choice.sentence - 1]]: [known[n - 1] for n in choice.lines] if choice.claim else None
+            keys[part[choice.sentence - 1]]: _Support(choice.claim, [known[n - 1] for n in choice.lines])
             for choice in reply.sentences
             if 0 < choice.sentence <= len(part) and all(0 < n <= len(known) for n in choice.lines)
         }, reply.answered
@@ -86,7 +99,7 @@ def _chosen_lines(
     # The reply takes about 30 tokens for each sentence, however short that is.
     parts = list(model.budget.parts([text if len(text) > 150 else " a" * 30 for text in texts], tokens))
     replies = model.map(ask, parts)
-    chosen = {at: lines for choices, _ in replies for at, lines in choices.items()}
+    chosen = {at: support for choices, _ in replies for at, support in choices.items()}
     return chosen, not replies or replies[0][1]
 
 
@@ -121,13 +134,22 @@ def _closest(workspace: Workspace, claim: str, sources: Sequence[Place]) -> list
     return [Place(id, Span(number, number + 1)) for _, id, number in sorted(scored, reverse=True)[:_CLOSEST]]
 
 
-def _bears_out(workspace: Workspace, claim: str, lines: Sequence[Place], background: str) -> bool:
+def _bears_out(workspace: Workspace, claim: str, lines: Sequence[Place], background: str, partly: bool) -> bool:
     """A line often leaves its subject to the lines before it, so those are read if it doesn't do alone."""
     library = workspace.library
     entries = library.entries(list(dict.fromkeys(line.recording for line in lines)))
     speakers = {name for entry in entries for name in entry.roster.shown}
+    headings = " ".join(map(heading, entries))
     for places in (lines, widened(library, workspace.scope, lines, _CONTEXT_LINES)):
         spoken = [library.load(id).line(number) for id, span in merged(places) for number in range(*span)]
-        if supported(claim, [(line.speaker, line.text) for line in spoken], entries[0].language, speakers, background):
+        if supported(
+            claim,
+            [(line.speaker, line.text) for line in spoken],
+            entries[0].language,
+            speakers,
+            background,
+            heading=headings,
+            partly=partly,
+        ):
             return True
     return False

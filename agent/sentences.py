@@ -8,7 +8,7 @@ from talktree.tools.evidence import Note
 from talktree.transcript.sentences import split_sentences
 from talktree.transcript.types import Transcript, Utterance
 
-_LINE_START = re.compile(r"\s*(?:(?:>|[-*+•]|\d{1,3}[.)])\s+)*")
+_LINE_START = re.compile(r"\s*(?:(?:>|[-*+•]|(?:\*\*)?\d{1,3}[.)](?:\*\*)?)\s+)*")
 _TABLE_RULE = re.compile(r"[\s|:-]*-[\s|:-]*")
 _OWN_CITATION = re.compile(r" ?\[\d+(?:\s*[,–-]\s*\d+)*\]")
 

@@ -22,7 +22,9 @@ def speakers(workspace: Workspace, roles: bool = False) -> Evidence:
     """Who speaks and how much, with the quotes that give their names. `roles` tells hosts from guests."""
     if len(workspace.entries) > 1:
         return _across(workspace)
-    loaded = workspace.writing.upgrade_unless_busy(workspace.load().id)
+    loaded = workspace.load()
+    if not all(speaker.name for speaker in loaded.entry.roster.people):  # A chat model's votes may name them.
+        loaded = workspace.writing.upgrade_unless_busy(loaded.id)
     people = sorted(speakers_of(loaded, workspace.span(loaded)), key=lambda speaker: -speaker.words)
     if not (people := [speaker for speaker in people if speaker.words]):
         return Evidence([Note("This transcript doesn't tell its speakers apart.")], covered(workspace), False)

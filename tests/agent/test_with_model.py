@@ -43,7 +43,7 @@ def calling(*rounds):
 
 
 def choosing(*lines):
-    return {"sentences": [{"sentence": n, "claim": True, "lines": each} for n, each in enumerate(lines, 1)]}
+    return {"sentences": [{"sentence": n, "claim": "yes", "lines": each} for n, each in enumerate(lines, 1)]}
 
 
 def prompts(server, name):
@@ -57,7 +57,7 @@ def quoting(*words):
         choices = [
             {
                 "sentence": number,
-                "claim": word is not None,
+                "claim": "yes" if word else "no",
                 "lines": [int(n) for n in re.findall(rf"^\[(\d+)\] .*\b{word}", request.prompt, re.MULTILINE)[:1]],
             }
             for number, word in enumerate(words, 1)
@@ -273,7 +273,7 @@ def test_a_failure_is_reported_and_is_never_not_found(sample, script, server, re
         assert app.turns("c") == []
 
 
-@pytest.mark.parametrize("choices", [{"answered": False, "sentences": [{"sentence": 1, "claim": False}]}, "No idea."])
+@pytest.mark.parametrize("choices", [{"answered": False, "sentences": [{"sentence": 1, "claim": "no"}]}, "No idea."])
 def test_the_model_can_find_no_answer(app, sample, script, choices):
     script |= {"answer": "The transcript does not mention a mayor.", "quote": choices}
     answer = app.ask("What did the mayor think of the batteries?")
