@@ -22,7 +22,7 @@ from talktree.api import Talktree
 from talktree.chapters.treeseg import treeseg
 from talktree.models.embedder import local_embedder
 from talktree.results import Text
-from tests.fake_openai import FakeOpenAI
+from tests.fake_openai import FakeOpenAI, Reply
 
 LENGTHS = {"10 minutes": 10, "1 hour": 60, "10 hours": 600}
 
@@ -82,7 +82,7 @@ class Benchmark:
     def features(self) -> None:
         command_line, found = CommandLine(self.work / "command line"), {}
         with Talktree(self.work / "api") as app, serving(self.work / "page") as url:
-            for interface, repeats in ((Api(app), 15), (command_line, 3), (Page(url), 15)):
+            for interface, repeats in ((Api(app), 7), (command_line, 1), (Page(url), 7)):
                 interface.features(interface.add(self.file(10, 99)))["ask"]("What was the result?")
                 for minutes in LENGTHS.values():
                     path, start = self.file(minutes, 7), time.perf_counter()
@@ -124,14 +124,14 @@ class Benchmark:
                     app.search,
                     app.ask,
                 ]
-                times(app.ask, self.asked[100:])
+                times(app.ask, self.asked[115:])
                 # In turns, so that a slow spell of the machine falls on all alike, and each on another question, so
                 # that none finds its recordings loaded by the one before.
                 rounds = (
-                    [timed(work, self.asked[(at + 20 * n) % 100]) for n, work in enumerate(works)] for at in range(100)
+                    [timed(work, self.asked[(at + 20 * n) % 100]) for n, work in enumerate(works)] for at in range(20)
                 )
                 found = np.array(list(rounds))
-                sweeps = times(app.ask, [f"Which meetings discuss {' '.join(q.split()[-3:])}" for q in self.asked[:20]])
+                sweeps = times(app.ask, [f"Which meetings discuss {' '.join(q.split()[-3:])}" for q in self.asked[:5]])
                 cells = [" / ".join(map(shown, np.percentile(each, [50, 95]))) for each in (*found.T, sweeps)]
                 size = sum(path.stat().st_size for path in app.settings.home.rglob("*"))
                 rows.append([f"{hours:,} hours, {size / 1e6:,.0f} MB", *cells])
@@ -141,27 +141,30 @@ class Benchmark:
     def model(self) -> None:
         """Against a stand-in server that replies at once. Only prompts are counted: replies depend on the model."""
         server, rows = FakeOpenAI(), []
-        server.respond = lambda request: "They discussed the design." if request.json.get("stream") else ""
+
+        def respond(request):
+            messages = request.json["messages"]
+            if "tools" not in request.json:
+                return "They discussed the design."
+            done = messages[-1]["role"] == "tool" or "whole transcript" in messages[0]["content"]
+            return "ANSWER" if done else Reply(tool_calls=[("search", {"query": messages[-1]["content"]})])
+
+        server.respond = respond
         for context in (4096, 128_000):
             with Talktree(
                 self.work / f"model-{context}", model="m", base_url=server.url, context_tokens=context
             ) as app:
-                usage, ids = app.chat_model.usage, [app.add(self.file(60, seed)).id for seed in range(3)]
-                added, waits, before = (usage.calls, usage.prompt_tokens), [], []
-                for question in self.asked[:20]:
-                    start, sent = time.perf_counter(), len(server.requests)
-                    events = app.stream(question, ids[:1])
+                usage, id, waits = app.chat_model.usage, app.add(self.file(60, 0), upgrade=False).id, []
+                adding = app.estimate(id)
+                for question in self.asked[:10]:
+                    start, events = time.perf_counter(), app.stream(question, id)
                     next(event for event in events if isinstance(event, Text))
                     waits.append(time.perf_counter() - start)
                     list(events)
-                    streamed = [bool(request.json.get("stream")) for request in server.requests[sent:]]
-                    before.append(streamed.index(True) if any(streamed) else 0)
-                adding = f"{added[0] / 3:.0f} / {added[1] / 3:,.0f}"
-                asking = f"{(usage.calls - added[0]) / 20:.1f} / {(usage.prompt_tokens - added[1]) / 20:,.0f}"
-                rows.append([f"{context:,}", adding, asking, max(before), shown(np.median(waits))])
+                asking = f"{usage.calls / 10:.1f} / {usage.prompt_tokens / 10:,.0f}"
+                rows.append([f"{context:,}", f"{adding.calls} / {adding.tokens:,}", asking, shown(np.median(waits))])
         server.close()
-        heads = ["An hour added: calls / tokens", "A question: calls / tokens", "Calls before it streams", "Own wait"]
-        table(["Context", *heads], rows)
+        table(["Context", "An hour added, estimated: calls / tokens", "A question: calls / tokens", "Own wait"], rows)
 
     def visitors(self) -> None:
         with self.library(10) as app:
@@ -176,12 +179,12 @@ class Benchmark:
                 assert page.http.get(f"/page/conversations/{name}").json().count("## ") == len(asked)
 
             pages = [Page(url) for _ in range(20)]
-            rates, shares = [], [self.asked[at : at + 5] for at in range(0, 100, 5)]
+            shares = [self.asked[at : at + 2] for at in range(0, 40, 2)]
             with ThreadPoolExecutor(20) as pool:
-                for _ in range(6):  # The same hundred questions each way. The first round warms up.
-                    one = sum(timed(visit, number, asked) for number, asked in enumerate(shares))
-                    rates.append([100 / one, 100 / timed(lambda: list(pool.map(visit, range(20), shares)))])
-        table(["Visitors at once", "Answers a second"], zip([1, 20], np.median(rates[1:], 0).round(), strict=True))
+                visit(0, self.asked[-2:])
+                one = sum(timed(visit, number, asked) for number, asked in enumerate(shares))
+                rates = [40 / one, 40 / timed(lambda: list(pool.map(visit, range(20), shares)))]
+        table(["Visitors at once", "Answers a second"], zip([1, 20], np.round(rates, 1), strict=True))
 
 
 def main() -> None:

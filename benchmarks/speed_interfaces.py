@@ -32,6 +32,8 @@ class Api:
             "rename a speaker": lambda text: self.app.rename_speaker(id, "Speaker 1", text[:40]),
             "search": lambda question: self.app.search(question, [id]),
             "ask": lambda question: self.app.ask(question, [id], conversation="timed"),
+            "minutes": lambda _: self.app.minutes(id),
+            "replace a word": lambda _: self.app.replace_text(id, "very", "very much"),
             "export": lambda _: self.app.export(id, "vtt"),
         }
 
@@ -59,6 +61,8 @@ class CommandLine:
             "rename a speaker": lambda text: self.run("speakers", id, "--rename", "Speaker 1", text[:40]),
             "search": lambda question: self.run("search", question, "--in", id),
             "ask": lambda question: self.run("ask", question, "--in", id),
+            "minutes": lambda _: self.run("minutes", id),
+            "replace a word": lambda _: self.run("replace", "very", "very much", "--in", id),
             "export": lambda _: self.run("export", id, "-f", "vtt"),
         }
 
@@ -96,6 +100,8 @@ class Page:
             ),
             "search": lambda question: self.call("search", question, [id], 1000),
             "ask": lambda question: self.call("ask", question, [id], "timed", None),
+            "minutes": lambda _: self.http.get(f"{base}/minutes"),
+            "replace a word": lambda _: self.http.post(f"{base}/replace", json={"old": ["very"], "new": "very much"}),
             "export": lambda _: self.http.get(f"{base}/export/vtt"),
         }
 
