@@ -15,7 +15,7 @@ from talktree.agent.extractive_backend import ExtractiveBackend
 from talktree.agent.graph import graph
 from talktree.agent.memory import remembered
 from talktree.agent.state import Backend, Context, Result, State, tool_results
-from talktree.library.conversations import Asked, Conversations
+from talktree.library.conversations import Conversations
 from talktree.models.connection import ContextError
 from talktree.models.hub import download_progress
 from talktree.results import Answer, Event, Step, Turn
@@ -34,9 +34,11 @@ class _StoppedError(Exception):
 @dataclass(frozen=True)
 class Runner:
     workspace: Workspace
-    asked: Asked
     conversations: Conversations
     conversation: str | None
+    recordings: Sequence[str] | None
+    collection: str | None
+    """These two are what the user chose, before any other filter. The conversation is listed under them."""
 
     def answer(
         self, listener: Callable[[Event], None] = lambda event: None, stop: threading.Event | None = None
@@ -67,7 +69,12 @@ class Runner:
             sources = backend.sources | _sources(self.workspace, results, answer) | {memory.recording or ""} - {""}
             turn = Turn(self.workspace.question, answer, steps)
             self.conversations.add(
-                self.conversation, turn, self.asked, sources, _MEMORY.dump_python(memory, mode="json")
+                self.conversation,
+                turn,
+                sources,
+                _MEMORY.dump_python(memory, mode="json"),
+                self.recordings,
+                self.collection,
             )
         return answer
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack, cast, get_args
 from talktree.api.base import Base
 from talktree.errors import InputError, NotFoundError
 from talktree.library import exporting
-from talktree.library.conversations import Asked, Conversations
+from talktree.library.conversations import Conversations
 from talktree.library.fields import question_text
 from talktree.library.scoping import Filters, scope_of
 from talktree.library.search import search
@@ -80,8 +80,9 @@ class QuestionsApi(Base):
             chapters_shown=cast(Any, shown),
             question=question_text(question),
         )
-        asked = Asked(None if ids is None else list(ids), options.get("collection"))
-        return Runner(workspace, asked, Conversations(self._library, str(visitor or "")), conversation)
+        return Runner(
+            workspace, Conversations(self._library, str(visitor or "")), conversation, ids, options.get("collection")
+        )
 
     def warm_up(self) -> None:
         """Load what the first question would wait for, by asking one of the latest recording with no chat model."""

@@ -3,9 +3,9 @@
 import datetime
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -14,13 +14,6 @@ from talktree.library.library import Library
 from talktree.results import Answer, Conversation, Turn
 from talktree.speakers.labels import is_name
 from talktree.transcript.words import shorten
-
-
-class Asked(NamedTuple):
-    """The scope that a question was asked in."""
-
-    recordings: list[str] | None
-    collection: str | None
 
 
 @dataclass(frozen=True)
@@ -68,8 +61,16 @@ class Conversations:
     def __init__(self, library: Library, visitor: str) -> None:
         self._library, self._database, self._visitor = library, library.database, visitor
 
-    def add(self, id: str, turn: Turn, scope: Asked, sources: Collection[str], memory: dict[str, Any]) -> None:
-        """`sources` are the recordings that the turn may hold text of. It is erased with any of them."""
+    def add(
+        self,
+        id: str,
+        turn: Turn,
+        sources: Collection[str],
+        memory: dict[str, Any],
+        recordings: Sequence[str] | None,
+        collection: str | None,
+    ) -> None:
+        """The turn is erased with any of its `sources`. `recordings` and `collection` are what it was asked of."""
         asked = datetime.datetime.now(datetime.UTC).isoformat()
         with self._database.transaction():
             earlier = self._database.run(
@@ -84,7 +85,7 @@ class Conversations:
             else:
                 names = {entry.id: entry.roster.shown for entry in self._library.entries(_shown(turn, sources))}
                 question, data = turn.question, _STORED.dump_json(_Stored(turn.answer, turn.steps, memory, names))
-            values = (self._visitor, id, asked, question, json.dumps(scope), data)
+            values = (self._visitor, id, asked, question, json.dumps([recordings, collection]), data)
             self._database.run("INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?)", *values)
             number = self._database.value("SELECT last_insert_rowid()")
             self._database.run_many("INSERT INTO turn_sources VALUES (?, ?)", [(each, number) for each in sources])
@@ -102,8 +103,9 @@ class Conversations:
             self._visitor,
         )
         return [
-            Conversation(id, shorten(question, 12), *Asked(*json.loads(scope)), datetime.datetime.fromisoformat(asked))
+            Conversation(id, shorten(question, 12), recordings, collection, datetime.datetime.fromisoformat(asked))
             for id, question, scope, asked in rows
+            for recordings, collection in [json.loads(scope)]
         ]
 
     def recall(self, id: str, last: int = -1) -> tuple[list[Turn], dict[str, Any]]:
