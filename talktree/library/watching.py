@@ -41,7 +41,7 @@ class WatchedFolder:
             path: before[path] if path in before and before[path].version == version else _Seen(version, now)
             for path, version in self._versions()
         }
-        folders = defaultdict(dict[Path, float])
+        folders: dict[Path, dict[Path, float]] = defaultdict(dict)
         for path, seen in self._seen.items():
             if seen.version not in self._tried:
                 folders[path.parent][path] = now - seen.since

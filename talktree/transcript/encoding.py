@@ -185,7 +185,8 @@ def _upright(frame: av.VideoFrame) -> av.VideoFrame:
     """Phones store the picture on its side, with a note of how to turn it."""
     if not (turns := round(frame.rotation / 90) % 4):
         return frame
-    return av.VideoFrame.from_ndarray(np.ascontiguousarray(np.rot90(frame.to_ndarray(format="rgb24"), turns)), "rgb24")
+    turned = np.ascontiguousarray(np.rot90(frame.to_ndarray(format="rgb24"), turns), np.uint8)
+    return av.VideoFrame.from_ndarray(turned, "rgb24")
 
 
 def _subtitles(cues: Sequence[Cue], output: "OutputContainer") -> Packets:

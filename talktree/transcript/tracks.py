@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import av
 import numpy as np
@@ -141,7 +141,7 @@ def decoded(
         yield channels
 
 
-def _frames(packet: av.Packet) -> Iterator[av.AudioFrame]:
+def _frames(packet: "av.Packet[Any]") -> Iterator[av.AudioFrame]:
     with suppress(av.InvalidDataError):  # Players skip a damaged packet too.
         yield from (frame for frame in packet.decode() if isinstance(frame, av.AudioFrame))
 

@@ -11,6 +11,7 @@ from talktree.transcript.speech.types import Heard, Hints
 from talktree.transcript.speech.whisper import SECONDS, Decoded, Encoded, Whisper
 
 _CONTEXT_TOKENS = 200
+_LOST_SECONDS, _LOST_SHARE = 4, 0.3
 
 
 class LocalTranscriber:
@@ -34,15 +35,19 @@ class LocalTranscriber:
         return list(map(Heard.joined, heard))
 
     def _checked(self, encoded: Encoded, language: str, text: Decoded) -> Heard:
+        """Where Whisper gets stuck or leaves much out, it seldom does so again in each half."""
         chunk = encoded.chunk
-        if text.repeats and (middle := len(chunk.runs) // 2):  # It seldom gets stuck again on other cuts.
-            return Heard.joined(self.hear([chunk.part(0, middle), chunk.part(middle, len(chunk.runs))]))
         if (text.no_speech > 0.6 or text.log_chance < -0.8) and chunk.is_noise():
             return Heard([], None)
         words = self._whisper.align(encoded, text.tokens, language)
         if text.repeats:  # What it made up has no sound to be aligned with.
             words = [word for word in words if (word.end or 0) - (word.start or 0) > 0.05]
-        return Heard(list(utterances_of(words)), language)
+        said = list(utterances_of(words))
+        missed = Chunk(chunk.source, tuple(chunk.missed(said)))
+        lost = missed.seconds > max(_LOST_SECONDS, _LOST_SHARE * chunk.seconds) and not missed.is_noise()
+        if (text.repeats or lost) and (middle := len(chunk.runs) // 2):
+            return Heard.joined(self.hear([chunk.part(0, middle), chunk.part(middle, len(chunk.runs))]))
+        return Heard(said, language)
 
     def _by_language(self, chunk: Chunk) -> list[tuple[Encoded, str]]:
         encoded = self._whisper.encode(chunk)

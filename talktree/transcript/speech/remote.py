@@ -71,7 +71,7 @@ class RemoteTranscriber:
         """The server's only model, or its newest plain one for transcribing."""
         advice = "Set TALKTREE_TRANSCRIPTION_MODEL to the one that transcribes"
         try:
-            listed = {model["id"]: model.get("created") or 0 for model in self._server.models()}
+            listed: dict[str, int] = {model["id"]: model.get("created") or 0 for model in self._server.models()}
         except RefusalError as error:
             if error.status not in (404, 405):
                 raise
@@ -112,7 +112,7 @@ class RemoteTranscriber:
         while True:
             try:
                 with self._server.errors(self._model):
-                    create = self._server.client.audio.transcriptions.with_raw_response.create
+                    create: Any = self._server.client.audio.transcriptions.with_raw_response.create
                     response = create(model=self._model, file=file, **_FORMATS[tried] | self._hints)
                 break
             except RefusalError as error:

@@ -60,11 +60,14 @@ class Whisper:
         return {token[2:-2]: chance for token, chance in self._model.detect_language(_view([states]))[0]}
 
     def decode(self, batch: Sequence[Encoded], languages: Sequence[str], context: list[int]) -> list[Decoded]:
-        """Greedily: wider beams are slower, and favour the shorter text that has no punctuation."""
+        """Greedily: wider beams are slower, and favour the shorter text that has no punctuation.
+
+        Its time stamps are not used, but without writing them it leaves out whole sentences.
+        """
         tokenizers = list(map(self.tokenizer, languages))
         results = self._model.generate(
             _view([encoded.states for encoded in batch]),
-            [self._whisper.get_prompt(tokenizer, context, without_timestamps=True) for tokenizer in tokenizers],
+            [self._whisper.get_prompt(tokenizer, context) for tokenizer in tokenizers],
             beam_size=1,
             suppress_tokens=get_suppressed_tokens(tokenizers[0], [-1]),
             return_scores=True,
