@@ -1,6 +1,6 @@
 """Score minutes against the notes that were published for calls of series that the scorer was not fitted on.
 
-python -m benchmarks.minutes DATA [--model NAME [--base-url URL]] [--every N] [--limit N] [--home FOLDER] [--show]
+python -m benchmarks.minutes DATA [--model NAME [--base-url URL]] [--skip N] [--every N] [--limit N] [--show]
 
 An item matches a published one if it lies within 120 s, and its text and quote (80 words of each) share two stems
 with it. At most 12 decisions and action items, and 12 points of the overview, count for a call.
@@ -50,6 +50,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--model")
     parser.add_argument("--base-url")
+    parser.add_argument("--skip", type=int, default=0, help="leave out the first calls")
     parser.add_argument("--every", type=int, default=1, help="take one call in so many")
     parser.add_argument("--limit", type=int, help="score only the first calls")
     parser.add_argument("--home", type=Path, help="keep the library, and so the model's replies, here")
@@ -59,7 +60,7 @@ def main():
         tempfile.TemporaryDirectory() as home,
         Talktree(given.home or home, model=given.model, base_url=given.base_url, timeout=3600) as app,
     ):
-        for path in call_paths(given.data, fitted=False)[:: given.every][: given.limit]:
+        for path in call_paths(given.data, fitted=False)[given.skip :: given.every][: given.limit]:
             recording, notes, started = app.add(path, upgrade=False), published(path), time.monotonic()
             minutes = app.minutes(recording.id, "minutes")
             print(f"{path.stem}: {recording.duration / 60:.0f} min, in {time.monotonic() - started:.1f} s", flush=True)

@@ -14,7 +14,7 @@ from talktree.library.loaded import LoadedRecording
 from talktree.library.notes import DRAFT
 from talktree.library.speakers import store_votes
 from talktree.library.store import Replies
-from talktree.library.writing import extracted_draft
+from talktree.library.writing import extracted_draft, scores
 from talktree.models.chat import ChatModel
 from talktree.models.connection import ContextError
 from talktree.results import Estimate
@@ -24,6 +24,7 @@ from talktree.summaries import claims, extractive, generative, rewording
 from talktree.summaries.claims import Source
 from talktree.summaries.full_reading import FullReading, Reply
 from talktree.summaries.reading import reading_of
+from talktree.summaries.scorer import TASKS, acts_of
 from talktree.summaries.templates import DEFAULTS
 from talktree.summaries.topics import distinct, topics
 from talktree.summaries.types import Digest, Draft, Item, Point, Question, Section
@@ -183,9 +184,10 @@ def reword(library: Library, loaded: LoadedRecording, model: ChatModel, progress
     items, total, done = draft.items, len(draft.items) + _TITLE_COST * len(chapters) + 2, 0.0
     watched = model.watched(None, lambda waiting: None if done else progress(waiting, 0))
     work = rewording.Rewording(watched, timeline, loaded.entry.roster.shown)
-    for at in sorted(range(len(items)), key=lambda at: items[at].kind == "points"):
+    for item in sorted(items, key=lambda item: item.kind == "points"):
         progress("Writing the minutes", done / total)
-        items[at], done = work.item(items[at]), done + 1
+        at, done = items.index(item), done + 1
+        items[at : at + 1] = filter(None, [_relisted(library, loaded, work.item(item))])
         _publish(library, loaded, {DRAFT: draft.to_json()})
     titles = []
     for span in chapters if len(chapters) > 1 else []:
@@ -204,6 +206,14 @@ def reword(library: Library, loaded: LoadedRecording, model: ChatModel, progress
     usable = not items or any(item.source == "model" for item in items)
     _store(library, loaded, digest, draft, loaded.outline, model.name if usable else None)
     return usable
+
+
+def _relisted(library: Library, loaded: LoadedRecording, item: Item) -> Item | None:
+    language, text, spoken = loaded.timeline.language, loaded.fill(item.text), scores(loaded)
+    written = acts_of(text, library.embedder(language).embed([text])[0], language, loaded.embedder)
+    if not (spoken and written):
+        return item
+    return rewording.relisted(item, sum(spoken.acts[act][item.key] for act in ("decision", *TASKS)), written)
 
 
 def _publish(library: Library, loaded: LoadedRecording, parts: dict[str, str]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from talktree.language.deadlines import deadline_in
 from talktree.summaries.features import nearby
 from talktree.summaries.reading import Reading
-from talktree.summaries.scorer import Scores
+from talktree.summaries.scorer import TASKS, Scores
 from talktree.summaries.tables import Table
 from talktree.summaries.tidy import stored_words
 from talktree.summaries.types import Draft, Item
@@ -17,11 +17,10 @@ from talktree.transcript.terms import terms
 from talktree.transcript.timeline import Span, Timeline
 
 MAIN_POINTS = 12
-_TASKS = ("promise", "request", "task")
 _LEAST_ACT = 0.15
 """The least chance that a sentence settles or assigns something, for it to be listed."""
 _BEHIND = 0.45
-PLAIN = 0.65
+_PLAIN = 0.65
 """A sentence with this chance of being an item is never only the context of another."""
 _CERTAIN = 0.85
 _LEAST_QUESTION = 0.45
@@ -44,7 +43,7 @@ class Moments:
         self.worth = (
             worth(reading, scores) + _CONTENT_WEIGHT * np.log1p(np.minimum(self.terms, 16)) - 9 * (self.aside > 0.6)
         )
-        self._tasks = np.sum([scores.acts[act] for act in _TASKS], axis=0)
+        self._tasks = np.sum([scores.acts[act] for act in TASKS], axis=0)
         self._chances = np.column_stack([scores.acts["decision"], self._tasks, scores.acts["question"]])
 
     def draft(self, chapters: Sequence[Span], names: Sequence[str]) -> Draft:
@@ -63,7 +62,7 @@ class Moments:
         most = max(12, words // 900)
         # Where people say plainly what they settle, the doubtful sentences aren't needed to find it.
         clearest = np.sort(settles * (self.terms > 2))[-min(most // 2, 1 + words // 150) :].mean()
-        least = max(_LEAST_ACT, clearest - _BEHIND) if self.scores.genre == "meeting" else PLAIN
+        least = max(_LEAST_ACT, clearest - _BEHIND) if self.scores.genre == "meeting" else _PLAIN
         noted = np.log(self.scores.outcome + 0.7 * nearby(self.scores.highlight, 3, 3))
         # What is certain is all listed, and in its order, so that a closing summary doesn't take an item's place.
         certain = (settles > _CERTAIN) & (self.terms > 2)
@@ -72,7 +71,7 @@ class Moments:
         fit = (settles > least) & (self.aside < np.minimum(settles, 0.5))
         items = [
             self._action(at, span, names) if tasks[at] > acts["decision"][at] else self._item("decisions", at, span)
-            for at, span in self._best(rank, fit, most, [], gap=0, doubtful=settles < PLAIN)
+            for at, span in self._best(rank, fit, most, [], gap=0, doubtful=settles < _PLAIN)
         ]
         unsettled = (acts["question"] > _LEAST_QUESTION) & (self.scores.genre == "meeting") & (self.terms > 1)
         found = self._best(self.worth + np.log(acts["question"]), unsettled, most // 4, [i.span for i in items], gap=0)
@@ -129,12 +128,12 @@ class Moments:
         """Whether a neighbour is a decision, task or question in its own right, and not the same one."""
         same = self._chances[near].argmax() == self._chances[at].argmax() and self._chances[at].sum() > _LEAST_ACT
         one_matter = self.timeline.vectors[near] @ self.timeline.vectors[at] > 0.45 or self.terms[at] < 3
-        return bool(self._chances[near].max() > PLAIN and not (same and one_matter))
+        return bool(self._chances[near].max() > _PLAIN and not (same and one_matter))
 
     def _with_context(self, at: int, free: Table) -> Span:
         """From the sentence to the one near it that best says what it is about, unless it says so itself."""
         timeline, merit = self.timeline, self.reading.sentences["merit"]
-        plain = self._chances[at].max() > PLAIN and merit[at] > 0.3 and self.terms[at] >= 4
+        plain = self._chances[at].max() > _PLAIN and merit[at] > 0.3 and self.terms[at] >= 4
         alone = self.worth[at] + _ALONE * (min(self.terms[at], 10) - 5 + merit[at]) + 4 * plain
         choices = [(alone, Span(at, at + 1))]
         for near in range(max(0, at - _REACH), min(len(timeline), at + _REACH)):
@@ -159,7 +158,7 @@ class Moments:
     def _owner(self, at: int, names: Sequence[str]) -> str:
         """Who promises, or is named in a request, or takes it up. Unnamed is better than misnamed."""
         timeline, acts = self.timeline, self.scores.acts
-        speakers, act = timeline.speaker_ids, max(_TASKS, key=lambda act: acts[act][at])
+        speakers, act = timeline.speaker_ids, max(TASKS, key=lambda act: acts[act][at])
         if act == "promise":
             return timeline.placeholder(at) or "" if acts[act][at] > 0.3 else ""
         words = re.findall(r"\w+", timeline.sentences[at].text)

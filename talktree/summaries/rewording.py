@@ -1,6 +1,7 @@
 """A small model words what the scorer picks, one short excerpt at a time. What fails its check is not used."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 
 from talktree.models.chat import ChatModel
@@ -9,6 +10,7 @@ from talktree.prompts import render
 from talktree.summaries import claims, points
 from talktree.summaries.claims import Source
 from talktree.summaries.condensing import language_name
+from talktree.summaries.scorer import ASIDES, TASKS
 from talktree.summaries.types import Item, Point
 from talktree.transcript.timeline import Span, Timeline
 from talktree.transcript.words import count_words, shorten
@@ -19,6 +21,23 @@ _EXCERPT_WORDS = 105
 """Reading takes most of a small model's time."""
 _NOTES_WORDS = 190
 _LEAST_WORDS = 4
+_WHOLE_SENTENCE = re.compile(r"\S.*?[.!?](?=\s|$)")
+_SURE, _REPORT, _ASIDE = 0.4, 0.05, 0.5
+
+
+def relisted(item: Item, spoken: float, written: Mapping[str, float]) -> Item | None:
+    """The scorer reads a written sentence better than a spoken one, so it gets a second look at its doubtful picks.
+
+    `spoken` is the chance that the picked sentence settles or assigns something, and `written` has the acts of the
+    item's new text. A plain report becomes a point, and the running of the meeting is left out.
+    """
+    if spoken > _SURE or item.source != "model":
+        return item
+    if sum(written[act] for act in ASIDES) > _ASIDE:
+        return None
+    if item.kind in ("decisions", "actions") and sum(written[act] for act in ("decision", *TASKS)) < _REPORT:
+        return item._replace(kind="points", owner="", due="", likely=False)
+    return item
 
 
 class Rewording:
@@ -52,10 +71,12 @@ class Rewording:
     def description(self, genre: str, titles: Sequence[str], notes: Sequence[Item]) -> tuple[str | None, str | None]:
         """The recording's title and synopsis."""
         given = self._notes(f"A {genre}. Chapters: {'; '.join(titles[:16])}", notes, _NOTES_WORDS // 2)
-        title, _, rest = self._write("synopsis", given, 110).partition("\n")
-        synopsis, source = self._source.cleaned(rest), self._source
-        holds = source.follows(synopsis, [Point(source.cleaned(line), 0) for line in given.splitlines()])
-        return claims.heading(source.cleaned(title), given, self._timeline.language), synopsis if holds else None
+        title, _, rest = self._write("synopsis", given, 90, keep_cut=True).partition("\n")
+        source, notes = self._source, [Point(self._source.cleaned(line), 0) for line in given.splitlines()]
+        sentences = map(source.cleaned, _WHOLE_SENTENCE.findall(rest)[:2])
+        # A sentence that lists the topics follows from no one note, so its words and numbers are checked.
+        kept = [text for text in sentences if Source(self._timeline, notes).sums_up(text)]
+        return claims.heading(source.cleaned(title), given, self._timeline.language), " ".join(kept) or None
 
     def _notes(self, first: str, notes: Sequence[Item], words: int) -> str:
         lines: list[str] = []
@@ -73,9 +94,9 @@ class Rewording:
                 first, stop = wider
         return list(self._source.lines[first:stop])
 
-    def _write(self, prompt: str, content: str, tokens: int) -> str:
+    def _write(self, prompt: str, content: str, tokens: int, *, keep_cut: bool = False) -> str:
         """A prompt's file holds the instruction and then examples, which the server reads only once."""
         instruction, *examples = render(prompt, language=language_name(self._timeline.language)).split("\n---\n")
         turns = [("system", instruction), *zip(cycle(["user", "assistant"]), [*examples, content])]
         messages: list[Message] = [{"role": role, "content": text} for role, text in turns]
-        return self._model.write(messages, tokens, keep_cut=False).strip()
+        return self._model.write(messages, tokens, keep_cut=keep_cut).strip()

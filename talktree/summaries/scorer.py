@@ -20,6 +20,7 @@ WEIGHTS = Path(__file__).with_name("scorer.npz")
 ACTS = ("decision", "promise", "request", "task", "question", "chatter", "show", "advert", "other")
 """A promise is the speaker's own task, a request is the listener's, and a question is one that is left open.
 "show" is what a podcast's host and guest say about the show itself."""
+TASKS, ASIDES = ("promise", "request", "task"), ("chatter", "show", "advert")
 GENRES = ("lecture", "meeting", "podcast")
 VARIANTS = {"english": (ENGLISH, True), "multilingual": (MULTILINGUAL, False), "words": (None, True)}
 """Each set of weights, with the embedder whose vectors it reads, and whether it reads English words."""
@@ -46,7 +47,7 @@ class Scores(NamedTuple):
         padded = np.pad(advert, _ADVERT_LINES)
         reach = np.lib.stride_tricks.sliding_window_view(padded, _ADVERT_LINES + 1).max(axis=1)
         within = np.minimum(reach[: len(advert)], reach[_ADVERT_LINES:])
-        aside: Table = np.maximum(self.acts["chatter"] + self.acts["show"] + advert, within > 0.5)
+        aside: Table = np.maximum(sum(self.acts[act] for act in ASIDES), within > 0.5)
         return aside
 
 
