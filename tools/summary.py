@@ -4,12 +4,12 @@ from talktree.library import minutes
 from talktree.library.chapters import summarised, titled
 from talktree.library.loaded import LoadedRecording
 from talktree.tools.chapters import deeper, listed
-from talktree.tools.evidence import Evidence, Note, Place
+from talktree.tools.evidence import Evidence, Note
 from talktree.tools.items import item_note, prepared
 from talktree.tools.phrasing import by_date, counted, covered, heading, pointed, stretch
 from talktree.tools.workspace import Workspace
 from talktree.transcript.clock import clock
-from talktree.transcript.timeline import Span
+from talktree.transcript.timeline import Place, Span
 
 _MOST_RECORDINGS = 20
 _GUIDE = """Ask anything about your recordings. Each answer comes with quotes that you can check. For example:

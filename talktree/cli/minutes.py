@@ -40,7 +40,7 @@ def _edit(app: Talktree, id: str, args: Namespace) -> bool:
     if bool(given) != bool(args.add or args.edit):
         raise InputError("Give --add or --edit together with --text, --owner or --due.")
     if args.add:
-        app.add_item(id, args.add, **{"text": ""} | given, at=args.at)
+        app.add_item(id, args.add, args.text or "", owner=args.owner, due=args.due, at=args.at)
     elif args.delete:
         app.delete_item(id, args.delete.lstrip("#"), template=args.template)
     elif edits:

@@ -47,7 +47,7 @@ def carry_notes(
         digest = extractive.digest(timeline, outline.sections(SECTION_WORDS))
     columns = digest_columns(digest) | {"written_by": written_by}
     parts = {"digest": digest.to_json(), DRAFT: ""}
-    if written_by and (draft := stored_draft(library, loaded)):
+    if written_by and (draft := stored_draft(library, loaded.id)):
         parts[DRAFT] = draft._replace(items=[_carried_item(item, alignment) for item in draft.items]).to_json()
     edits = stored_edits(library, loaded.id)
     carried = [_carried_edit(edit, alignment) for edit in edits.items]

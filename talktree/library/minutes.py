@@ -91,7 +91,9 @@ def minutes(writer: Writer, loaded: LoadedRecording, name: str | None, view: Vie
 def is_thorough(writer: Writer, loaded: LoadedRecording) -> bool:
     """Whether a model has read all of the recording for its decisions and tasks."""
     draft = writer.draft(loaded)
-    return bool(loaded.entry.written_by and draft.written_by) and all(item.key < 0 for item in draft.items)
+    return bool(loaded.entry.written_by and draft.written_by and draft.items) and all(
+        item.key < 0 for item in draft.items
+    )
 
 
 def _template(library: Library, name: str | None, edits: Edits, draft: Draft) -> Template:

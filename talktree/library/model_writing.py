@@ -50,8 +50,7 @@ class ModelWriter(Writer):
         return self.model.storing(Replies(self.library.database, id))
 
     def _upgraded(self, id: str) -> bool:
-        loaded = self.library.load(id)
-        return loaded.entry.written_by == self.model.name and stored_draft(self.library, loaded) is not None
+        return self.library.store.entry(id).written_by == self.model.name and bool(stored_draft(self.library, id))
 
     def upgrade(self, id: str, progress: Progress | None = None) -> LoadedRecording:
         """Each reply is stored as it comes, so after an interruption only the missing calls are made."""
@@ -61,7 +60,9 @@ class ModelWriter(Writer):
 
     def _upgrade(self, id: str, model: ChatModel, progress: Progress) -> str | None:
         """What was wrong with the model's replies, if anything."""
-        with self._upgrading[id]:
+        while not self._upgrading[id].acquire(timeout=0.1):
+            progress("Waiting for the model's work that is under way", 0.0)  # It raises to give up.
+        try:
             while not self._upgraded(id):
                 loaded = self.library.load(id)
                 try:
@@ -71,6 +72,8 @@ class ModelWriter(Writer):
                 except upgrading.TextChangedError:
                     continue
                 break
+        finally:
+            self._upgrading[id].release()
         return None
 
     def _upgrade_in_background(self, id: str, stop: threading.Event, progress: Progress) -> None:
@@ -95,6 +98,10 @@ class ModelWriter(Writer):
 
 class BuiltinWriter(ModelWriter):
     """The small model on this machine words what the scorer picks. It is too slow for anything to wait on it."""
+
+    def _upgraded(self, id: str) -> bool:
+        """It never writes over the minutes of an abler model."""
+        return bool(self.library.store.entry(id).written_by and stored_draft(self.library, id))
 
     def _write(self, loaded: LoadedRecording, model: ChatModel, progress: Progress) -> bool:
         return upgrading.reword(self.library, loaded, model, progress)

@@ -7,7 +7,6 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from talktree.library.library import Library
-from talktree.library.loaded import LoadedRecording
 from talktree.summaries.types import Draft, Item
 from talktree.transcript.terms import terms
 from talktree.transcript.timeline import Span
@@ -40,8 +39,8 @@ def _part(library: Library, id: str, name: str) -> str | None:
     return data.decode() if data else None
 
 
-def stored_draft(library: Library, loaded: LoadedRecording) -> Draft | None:
-    text = _part(library, loaded.id, DRAFT)
+def stored_draft(library: Library, id: str) -> Draft | None:
+    text = _part(library, id, DRAFT)
     return Draft.from_json(text) if text else None
 
 

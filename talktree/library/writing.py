@@ -32,7 +32,7 @@ class Writer:
 
     def summaries(self, loaded: LoadedRecording, spans: Sequence[Span]) -> list[list[Point]]:
         """The points of each of `spans`, in order. The more spans, the fewer points each."""
-        draft = stored_draft(self.library, loaded)
+        draft = stored_draft(self.library, loaded.id)
         counts = {span: points.point_count(loaded.timeline.size(span), len(spans)) for span in spans}
         found = {span: _written_points(draft, span, count) for span, count in counts.items()}
         missing = {span: count for span, count in counts.items() if not found[span]}
@@ -54,7 +54,7 @@ class Writer:
 
     def draft(self, loaded: LoadedRecording) -> Draft:
         """The best minutes that need no upgrade first."""
-        return stored_draft(self.library, loaded) or extracted_draft(loaded)
+        return stored_draft(self.library, loaded.id) or extracted_draft(loaded)
 
     def sections(self, loaded: LoadedRecording, template: Template) -> list[Item] | None:
         """The items of a template's own sections, or None if they can't be written."""

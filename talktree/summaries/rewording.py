@@ -72,10 +72,10 @@ class Rewording:
         """The recording's title and synopsis."""
         given = self._notes(f"A {genre}. Chapters: {'; '.join(titles[:16])}", notes, _NOTES_WORDS // 2)
         title, _, rest = self._write("synopsis", given, 90, keep_cut=True).partition("\n")
-        source, notes = self._source, [Point(self._source.cleaned(line), 0) for line in given.splitlines()]
+        source, lines = self._source, [Point(self._source.cleaned(line), 0) for line in given.splitlines()]
         sentences = map(source.cleaned, _WHOLE_SENTENCE.findall(rest)[:2])
         # A sentence that lists the topics follows from no one note, so its words and numbers are checked.
-        kept = [text for text in sentences if Source(self._timeline, notes).sums_up(text)]
+        kept = [text for text in sentences if Source(self._timeline, lines).sums_up(text)]
         return claims.heading(source.cleaned(title), given, self._timeline.language), " ".join(kept) or None
 
     def _notes(self, first: str, notes: Sequence[Item], words: int) -> str:

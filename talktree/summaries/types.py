@@ -53,7 +53,7 @@ class Item(NamedTuple):
 
     @classmethod
     def of(cls, stored: dict[str, Any]) -> "Item":
-        return cls(**stored | {"span": Span(*stored["span"])})
+        return cls(**stored)._replace(span=Span(*stored["span"]))
 
 
 class Draft(NamedTuple):

@@ -7,6 +7,10 @@ import pytest
 
 from talktree.api import Talktree
 from talktree.library.model_writing import BuiltinWriter
+from talktree.summaries.rewording import relisted
+from talktree.summaries.scorer import ACTS
+from talktree.summaries.types import Item
+from talktree.transcript.timeline import Span
 from tests.fake_openai import Reply
 from tests.meetings import GARDEN, JANUARY
 from tests.summaries.models import diligent
@@ -99,3 +103,21 @@ def test_a_small_models_words_show_as_they_come_give_way_to_questions_and_resume
         # The invented sentence has given way to the speaker's own.
         [task] = [item for item in app.minutes(id).actions if "dealer" in item.text]
         assert (task.source, task.speaker, "goats" in task.text) == ("transcript", "Ben", False)
+
+
+def test_a_small_model_never_writes_over_an_abler_ones_minutes(server):
+    server.respond = diligent
+    with connected(server, "able") as app:
+        id = app.add_text(JANUARY).id
+    with small(server) as app:
+        assert (app.upgrade(id).written_by, len(server.requests)) == ("able", 1)
+
+
+@pytest.mark.parametrize(
+    ("spoken", "act", "kind"),
+    [(0.9, "other", "decisions"), (0.2, "decision", "decisions"), (0.2, "other", "points"), (0.2, "chatter", None)],
+)
+def test_a_doubtful_pick_is_listed_by_what_its_new_sentence_does(spoken, act, kind):
+    item = Item("decisions", "A sentence.", Span(0, 1), "model")
+    found = relisted(item, spoken, {each: float(each == act) for each in ACTS})
+    assert (found and found.kind) == kind
