@@ -23,6 +23,8 @@ from talktree.transcript.timeline import Place, Span
 _MOST_LINES = 6
 _CLOSEST = 3
 _CONTEXT_LINES = 2
+_LIKE_ENOUGH = 0.5
+"""A line that the model didn't choose must be this like a claim. Any line "shows" that something wasn't said."""
 
 
 class _Choice(BaseModel):
@@ -61,7 +63,7 @@ def with_quotes(model: ChatModel, workspace: Workspace, context: AnswerContext, 
         if kind == "no":
             continue
         if lines is None or len(lines) > _MOST_LINES:  # A weak model gives no usable choice, or chooses every line.
-            closest = _closest(workspace, claim, lines or sources)
+            closest = _closest(workspace, claim, lines or sources, _LIKE_ENOUGH)
             options = [closest[:count] for count in range(1, len(closest) + 1)]
         else:
             options = [lines] if lines else []
@@ -118,7 +120,7 @@ def _nearby(
     return transcript
 
 
-def _closest(workspace: Workspace, claim: str, sources: Sequence[Place]) -> list[Place]:
+def _closest(workspace: Workspace, claim: str, sources: Sequence[Place], least: float = -1) -> list[Place]:
     """The lines of `sources` that are most like `claim` in meaning and in words, best first."""
     library, scored = workspace.library, []
     ids = list(dict.fromkeys(place.recording for place in sources))
@@ -131,7 +133,8 @@ def _closest(workspace: Workspace, claim: str, sources: Sequence[Place]) -> list
         shared = np.minimum(np.bincount(holders, minlength=len(timeline)) / max(len(wanted), 1), 1)
         scores = timeline.vectors[numbers] @ vectors[loaded.embedder] + 0.5 * shared[numbers]
         scored += [(scores[at], loaded.id, int(numbers[at])) for at in np.argsort(-scores)[:_CLOSEST]]
-    return [Place(id, Span(number, number + 1)) for _, id, number in sorted(scored, reverse=True)[:_CLOSEST]]
+    best = sorted(scored, reverse=True)[:_CLOSEST]
+    return [Place(id, Span(number, number + 1)) for score, id, number in best if score >= least]
 
 
 def _bears_out(workspace: Workspace, claim: str, lines: Sequence[Place], background: str, partly: bool) -> bool:
