@@ -22,7 +22,7 @@ _UNRELATED = 0.6
 """A window that the first ranking scores lower isn't read, and isn't shown as the closest."""
 _MATCH_WEIGHT, _COVERAGE_WEIGHT, _UNREAD_WEIGHT = 0.1, 3.0, 4.0
 """In a window's odds: the reranker's score, a topic's words, and the first ranking in a language with no reader."""
-_FACT_BAR, _TOPIC_BAR, _UNREAD_BAR = -0.85, 1.6, 0.7
+_FACT_BAR, _TOPIC_BAR, _UNREAD_BAR = -0.85, 1.5, 0.7
 """What those sums must reach. All of the weights and bars were chosen on the tuning questions of the benchmark."""
 _MISSING_NAME = 4.0
 """What it takes from a window's odds to lack a version, a numbered name or a symbol that the question has."""
@@ -145,7 +145,7 @@ def rerank(candidates: Sequence[Candidate]) -> list[Candidate]:
 def read(candidates: Sequence[Candidate]) -> None:
     for signals, group in _by_recording([each for each in candidates if each.unread]):
         if signals.query.broad:
-            cases = [(f"Do they mention {signals.query.topic}?", each.text) for each in group]
+            cases = [(f"Do they mention {signals.query.discussed}?", each.text) for each in group]
             for each, odds in zip(group, load_reader().affirms(cases), strict=True):
                 each.reading = odds
         else:

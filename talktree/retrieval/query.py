@@ -27,6 +27,11 @@ class Query(NamedTuple):
         return self.frame + self.topic
 
     @property
+    def discussed(self) -> str:
+        """What must be talked about for a broad question to have an answer: "why did they agree?" is no topic."""
+        return self.topic if self.frame or not self.setting else self.setting
+
+    @property
     def as_question(self) -> str:
         """With the capital and the mark that the reranker and the reader were trained on."""
         return f"{self.asked[:1].upper()}{self.asked[1:]}?"

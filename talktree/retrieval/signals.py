@@ -16,6 +16,7 @@ from talktree.retrieval.query import Query
 from talktree.transcript.timeline import Span, Timeline, Vectors
 
 _LITERAL_REACH = 100
+_CLOSE_WORDS, _WORD_REACH = 3, 150
 
 
 class Summaries(NamedTuple):
@@ -71,7 +72,7 @@ class Signals:
 
     @cached_property
     def similarity(self) -> Vectors:
-        return self.meaning.similarity(self.timeline.vectors, self.query.topic)
+        return self.meaning.similarity(self.timeline.vectors, self.query.text)
 
     @cached_property
     def summary_similarity(self) -> Vectors:
@@ -103,9 +104,11 @@ class Signals:
         )
 
     def coverage(self, span: Span) -> float:
-        """The share of the question's words that `span` has, by how much they tell."""
-        own = slice(*span)
-        return float(self.keywords.weights @ (self.keywords.counts[:, own] * self.shown[own]).any(axis=1))
+        """The share of the topic's words that `span` has, by how much they tell. Many words may lie further apart."""
+        keywords = self.keywords if self.query.discussed == self.query.topic else self.setting_keywords
+        offsets, reach = self.timeline.offsets, _WORD_REACH * max(len(keywords.words) - _CLOSE_WORDS, 0)
+        own = slice(*np.searchsorted(offsets, [offsets[span.first] - reach, offsets[span.stop] + reach]))
+        return float(keywords.weights @ (keywords.counts[:, own] * self.shown[own]).any(axis=1))
 
     def lacks_literal(self, span: Span) -> bool:
         """Whether the question has a name such as "DevNet 3" that isn't said in `span` or shortly before it."""
