@@ -9,8 +9,10 @@ from talktree.transcript.speech.loading import SIDE_BY_SIDE
 from talktree.transcript.speech.phrases import glossary, utterances_of
 from talktree.transcript.speech.types import Heard, Hints
 from talktree.transcript.speech.whisper import SECONDS, Decoded, Encoded, Whisper
+from talktree.transcript.tracks import RATE
 
 _CONTEXT_TOKENS = 200
+_TAIL_SECONDS = 0.4
 _LOST_SECONDS, _LOST_SHARE = 4, 0.3
 
 
@@ -42,6 +44,10 @@ class LocalTranscriber:
         words = self._whisper.align(encoded, text.tokens, language)
         if text.repeats:  # What it made up has no sound to be aligned with.
             words = [word for word in words if (word.end or 0) - (word.start or 0) > 0.05]
+        elif words and chunk.runs[-1].stop / RATE - (words[-1].end or 0) > _TAIL_SECONDS:
+            longer = self._whisper.go_on(encoded, language, self._context, text.tokens)
+            if len(longer.tokens) > len(text.tokens) and not longer.repeats:
+                words = self._whisper.align(encoded, longer.tokens, language)
         said = list(utterances_of(words))
         missed = Chunk(chunk.source, tuple(chunk.missed(said)))
         lost = missed.seconds > max(_LOST_SECONDS, _LOST_SHARE * chunk.seconds) and not missed.is_noise()

@@ -65,16 +65,25 @@ class Whisper:
         Its time stamps are not used, but without writing them it leaves out whole sentences.
         """
         tokenizers = list(map(self.tokenizer, languages))
+        return self._generate(batch, [self._whisper.get_prompt(tokenizer, context) for tokenizer in tokenizers])
+
+    def go_on(self, encoded: Encoded, language: str, context: list[int], tokens: list[int]) -> Decoded:
+        """`tokens` and what follows them. With time stamps it may leave the last words for a next window."""
+        prompt = self._whisper.get_prompt(self.tokenizer(language), context, without_timestamps=True)
+        return self._generate([encoded], [prompt + tokens])[0]
+
+    def _generate(self, batch: Sequence[Encoded], prompts: list[list[int]]) -> list[Decoded]:
+        tokenizer = self.tokenizer("en")
         results = self._model.generate(
             _view([encoded.states for encoded in batch]),
-            [self._whisper.get_prompt(tokenizer, context) for tokenizer in tokenizers],
+            prompts,
             beam_size=1,
-            suppress_tokens=get_suppressed_tokens(tokenizers[0], [-1]),
+            suppress_tokens=get_suppressed_tokens(tokenizer, [-1]),
             return_scores=True,
             return_no_speech_prob=True,
         )
         decoded = []
-        for result, tokenizer in zip(results, tokenizers, strict=True):
+        for result in results:
             tokens = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
             repeats = get_compression_ratio(tokenizer.decode(tokens)) > 2.4
             decoded.append(Decoded(tokens, result.scores[0], result.no_speech_prob, repeats))
