@@ -12,7 +12,7 @@ from talktree.models.embedder import embedder_name
 
 
 def checks(writing: Writer) -> dict[str, Callable[[], str]]:
-    parts = {"Library": _database, "Media": _media, "Index": _index, "Embedder": _embedder}
+    parts = {"Library": _database, "Media": _media, "Index": _index, "Embedder": _embedder, "Voices": _voices}
     return {name: partial(check, writing.library) for name, check in parts.items()} | {
         "Chat model": partial(_chat, writing)
     }
@@ -55,6 +55,14 @@ def _embedder(library: Library) -> str:
     for language in languages:
         library.embedder(language).embed(["A test."])
     return f"{', '.join(sorted({embedder_name(library.settings, language) for language in languages}))} works."
+
+
+def _voices(library: Library) -> str:
+    """Without the speaker model, audio is still added."""
+    from talktree.transcript.speech.voice_encoder import MISSING, load_voice_encoder
+
+    model = library.settings.voice_model
+    return f"{model or 'CAM++'} works." if load_voice_encoder(model) else MISSING
 
 
 def _chat(writing: Writer) -> str:

@@ -23,7 +23,9 @@ _MARGIN = 0.15
 
 
 def existing(media: str | Path | None) -> Path:
-    if not media or not Path(media).is_file():
+    if not media:
+        raise NotFoundError("This recording has no audio or video. Give it some with `talktree update --media FILE`.")
+    if not Path(media).is_file():
         raise NotFoundError("Its audio or video is missing. Add the file again.")
     return Path(media)
 

@@ -7,7 +7,6 @@ from talktree.library import drafts, vocabulary
 from talktree.library.library import Library
 from talktree.transcript.speech import transcribe as speech
 from talktree.transcript.speech.types import Hints
-from talktree.transcript.speech.voice_encoder import MISSING, load_voice_encoder
 from talktree.transcript.types import Transcript
 
 if TYPE_CHECKING:
@@ -22,8 +21,3 @@ def transcribe(library: Library, id: str, media: Path, details: "Details") -> Tr
     method = f"{settings.transcription_model} {bool(settings.transcription_base_url)} {language}"
     with drafts.drafting(library, id, media, method, details.progress) as parts:
         return speech.transcribe(media, settings, Hints(language, terms, details.speakers), parts, details.progress)
-
-
-def doubts(library: Library, details: "Details") -> list[str]:
-    """What the user should know about a transcription that has just been made."""
-    return [] if details.speakers == 1 or load_voice_encoder(library.settings.voice_model) else [MISSING]

@@ -163,8 +163,13 @@ def _media(library: "Library", id: str) -> Path | None:
 
 
 def _encoder(library: "Library") -> "VoiceEncoder | None":
-    from talktree.transcript.speech.voice_encoder import load_voice_encoder
+    """An edit must be quick, so it tries the download only once for a library."""
+    from talktree.transcript.speech.voice_encoder import is_downloaded, load_voice_encoder
 
+    if not library.settings.voice_model and not is_downloaded():
+        if library.database.fact("voice model tried"):
+            return None
+        library.database.set_fact("voice model tried", "yes")
     return load_voice_encoder(library.settings.voice_model)
 
 

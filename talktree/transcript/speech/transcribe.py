@@ -1,5 +1,6 @@
 """From audio or video to a transcript with word times and speakers."""
 
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from talktree.transcript.speech.recognizing import Recognition
 from talktree.transcript.speech.remote import RemoteTranscriber
 from talktree.transcript.speech.stretches import Segmenter
 from talktree.transcript.speech.types import Checkpoint, Heard, Hints, Progress, Transcriber
-from talktree.transcript.speech.voice_encoder import load_voice_encoder
+from talktree.transcript.speech.voice_encoder import MISSING, load_voice_encoder
 from talktree.transcript.speech.voices import VoiceFinder, with_speakers
 from talktree.transcript.tracks import Channel, decoded
 from talktree.transcript.types import Transcript
@@ -37,6 +38,10 @@ def transcribe(media: Path, settings: Settings, hints: Hints, checkpoint: Checkp
     with _sources(media, settings.home, progress) as sources:
         progress("Loading the speech model", 0.0)
         segmenter, encoder = Segmenter(), None if hints.speakers == 1 else load_voice_encoder(settings.voice_model)
+        stage = "Telling voices apart"
+        if not encoder and hints.speakers != 1:
+            logging.getLogger(__name__).warning(MISSING)
+            stage += ", less well: the speaker model couldn't be downloaded"
         recognition = Recognition(sources, _transcriber(settings, hints), checkpoint, progress)
         recognition.run(segmenter)
         heard = {source: Heard.joined(parts) for source, parts in recognition.heard.items()}
@@ -44,7 +49,7 @@ def transcribe(media: Path, settings: Settings, hints: Hints, checkpoint: Checkp
             raise InputError(f"No speech was heard in {name}. Check that it plays with sound.")
         # Each source has someone of its own, which leaves at most this many for any one of them.
         most = hints.speakers and max(1, hints.speakers - len(heard) + 1)
-        finder = VoiceFinder(segmenter, encoder, lambda share: progress("Telling voices apart", share))
+        finder = VoiceFinder(segmenter, encoder, lambda share: progress(stage, share))
         voiced = [
             (said.utterances, finder.turns(recognition.windows[source], most, exact=len(heard) == 1))
             for source, said in heard.items()

@@ -1,6 +1,5 @@
 """The speaker model, which turns a few seconds of speech into a vector for its voice."""
 
-import logging
 from functools import cache
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from talktree.errors import ModelError
 from talktree.models.encoders import onnx_session
-from talktree.models.hub import model_file
+from talktree.models.hub import cached_file, model_file
 from talktree.transcript.timeline import unit
 from talktree.transcript.tracks import RATE, Sound
 
@@ -60,13 +59,17 @@ def _weights(model: str) -> Path:
     return model_file("/".join(path.parts[:2]), "/".join(path.parts[2:]))
 
 
+def is_downloaded() -> bool:
+    """Whether the default is on this machine."""
+    return cached_file(*DEFAULT.rsplit("/", 1)) is not None
+
+
 @cache
 def load_voice_encoder(model: str | None) -> VoiceEncoder | None:
-    """None if the default can't be downloaded, which is said once. A model that the user chose has to load."""
+    """None if the default can't be downloaded. A model that the user chose has to load."""
     try:
         return VoiceEncoder(model or DEFAULT)
     except ModelError:
         if model:
             raise
-    logging.getLogger(__name__).warning(MISSING)
-    return None
+        return None
