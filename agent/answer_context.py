@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from talktree.agent.citations import basis, merged
+from talktree.agent.citations import basis, merged, with_times
 from talktree.agent.numbered import NumberedTranscript, places_in, widened
 from talktree.errors import ModelError
 from talktree.library.search import Scope
@@ -50,7 +50,7 @@ def answer_context(
         return sum(model.budget.count(line) + 1 for line in lines)
 
     listings = [evidence for evidence in found if evidence.failed or not (evidence.passages or evidence.searched)]
-    notes = [note.text for evidence in listings for note in evidence.notes if note.text]
+    notes = [line for evidence in listings for line in with_times(library, evidence).splitlines() if line]
     notes += [note.text for evidence in found if not evidence.searched for note in evidence.summaries]
     drew_on = f"Drew on {covered(workspace)}."
     if not whole:
@@ -77,7 +77,8 @@ def answer_context(
         elif place in cited:
             unseen.append(place)
     chosen.sort(key=lambda place: library.store.entry(place.recording).date or "")
-    widest = min((evidence for evidence in found if evidence.covered), key=lambda e: e.searched, default=Evidence([]))
+    # A search's basis tells of all the passages that were shown, and a reading's only of its own.
+    widest = max((evidence for evidence in found if evidence.covered), key=lambda e: e.searched, default=Evidence([]))
     return AnswerContext(NumberedTranscript(library, chosen), notes, merged(unseen), basis(library, widest, chosen))
 
 

@@ -50,6 +50,11 @@ def as_tool_result(library: Library, evidence: Evidence) -> ToolResult:
     return ToolResult(found.text, found.quotes, found.moments)
 
 
+def with_times(library: Library, evidence: Evidence) -> str:
+    """A tool's notes for a chat model, with the time of each moment and no citations."""
+    return with_citations(library, Draft([note._replace(quotes=()) for note in evidence.notes], True, "")).text
+
+
 def _without_marks(text: str) -> str:
     """Nothing that was said or written can pass for a citation or a moment."""
     return _MARK.sub(r"(\1)", text)

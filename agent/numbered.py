@@ -11,7 +11,7 @@ from talktree.tools.phrasing import heading
 from talktree.transcript.clock import clock
 from talktree.transcript.timeline import Place, Span
 
-_NAME_EVERY = 8
+_NAME_EVERY = 4
 """In a long turn, the speaker and the time are given again after this many lines."""
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, AnyMessage
 
-from talktree.agent.citations import with_citations
+from talktree.agent.citations import with_times
 from talktree.agent.history import history_messages
 from talktree.agent.numbered import spoken_lines
-from talktree.agent.state import Draft, tool_results
+from talktree.agent.state import tool_results
 from talktree.models.chat import ChatModel
 from talktree.models.messages import ToolCall
 from talktree.models.replies import Restart
@@ -94,7 +94,7 @@ def _rounds(
 
 def _result_text(workspace: Workspace, evidence: Evidence) -> str:
     if not evidence.passages:
-        return with_citations(workspace.library, Draft([n._replace(quotes=()) for n in evidence.notes], True, "")).text
+        return with_times(workspace.library, evidence)
     library, blocks = workspace.library, [note.text for note in evidence.summaries if not evidence.searched]
     for place in evidence.passages[:30]:
         blocks += [f"# {heading(library.store.entry(place.recording))}", " ".join(spoken_lines(library, place))]

@@ -32,7 +32,7 @@ def speakers(workspace: Workspace, roles: bool = False) -> Evidence:
     notes = [Note(f"{counted(len(people), 'speaker')}:")]
     guessed = roles_of(loaded.timeline.sentences) if roles else {}
     for speaker in people:
-        amount = counted(speaker.words, "word") if speaker.seconds is None else clock(speaker.seconds)
+        amount = counted(speaker.words, "word") if speaker.seconds is None else f"speaks for {clock(speaker.seconds)}"
         share = f"{speaker.words / total:.0%}" if speaker.words >= total / 100 else "under 1%"
         evidence = [Place(loaded.id, Span(*quote.lines)) for quote in speaker.evidence[:1]]
         role = _ROLES.get(guessed.get(speaker.label, ""), "")

@@ -21,7 +21,7 @@ _PLAIN_CALLS: dict[str, tuple[str, Arguments]] = {
     "roles": ("speakers", {"roles": True}),
     "decisions": ("outcomes", {"kind": "decisions"}),
     "questions": ("outcomes", {"kind": "questions"}),
-    "minutes": ("minutes", {}),
+    "minutes": ("minutes", {"template": "minutes"}),
     "email": ("minutes", {"template": "email"}),
     "quiz": ("minutes", {"template": "lecture"}),
     "show_notes": ("minutes", {"template": "podcast"}),

@@ -133,7 +133,16 @@ class Conversations:
         answer, load = stored.answer, self._library.load
         quotes = [load(quote.recording).current_quote(quote) for quote in answer.quotes]
         moments = [load(moment.recording).current_moment(moment) for moment in answer.moments]
-        return replace(answer, text=self._renamed(stored), quotes=quotes, moments=moments)
+        answer = replace(answer, text=self._renamed(stored), quotes=quotes, moments=moments)
+        if (
+            answer.short
+            and quotes
+            and quotes[0].text != stored.answer.quotes[0].text
+            and answer.short not in quotes[0].text
+        ):
+            # The words that it was taken from have been corrected.
+            return replace(answer, text=answer.text.partition("\n")[2], short="")
+        return answer
 
     def _renamed(self, stored: _Stored) -> str:
         """The answer's text with today's names. Where a name was spoken, it stays."""

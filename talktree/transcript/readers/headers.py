@@ -63,7 +63,7 @@ def describe(lines: Sequence[str]) -> Transcript:
     people = (name for field in _PEOPLE for name in _names(fields.get(field, "")))
     return Transcript(
         (),
-        title=title or _title(loose[0] if loose else ""),
+        title=title or next(filter(None, map(_title, loose[:3])), None),
         date=next(filter(None, dates), None),
         url=_url(fields.get("url") or fields.get("link") or ""),
         attendees=tuple(dict.fromkeys(people)),
@@ -73,7 +73,7 @@ def describe(lines: Sequence[str]) -> Transcript:
 def _title(line: str) -> str | None:
     title = tidy_title(line)
     worded = re.search(r"[^\W\d_]{2}", _WHEN.sub("", title))
-    return title if worded and len(title) <= 150 and not _NO_TITLE.fullmatch(title) else None
+    return title if worded and len(title) <= 150 and not _NO_TITLE.fullmatch(re.sub(r"^\W+", "", title)) else None
 
 
 def _names(listed: str) -> list[str]:

@@ -26,7 +26,8 @@ function show() {
 /** Returns whether the question was taken. */
 export function ask(text) {
   const question = text.trim();
-  if (!question || onScreen.isAnswering()) return false;
+  if (!question) return false;
+  if (onScreen.isAnswering()) return toast("Wait for this answer, or stop it, and then ask again.");
   if (!state.recordings.size) return toast("Add a recording first, or try the sample.");
   setConversation(conversation() ?? newId());
   state.actions++;
