@@ -16,7 +16,7 @@ _SEARCH_BONUS = 0.03
 _UNSURE = 0.15
 _LONGEST = 300
 """In characters. What is asked for shows by then."""
-_CAPITALISED = re.compile(r"(?<=\s)(?<!the )[A-ZÀ-Þ][a-zß-ÿ]+(?: [A-ZÀ-Þ][^\W\d_]+)*\b")
+_CAPITALISED = re.compile(r"(?<=[\w,] )(?<!the )[A-ZÀ-Þ][a-zß-ÿ]+(?: [A-ZÀ-Þ][^\W\d_]+)*\b")
 
 
 class Request(NamedTuple):

@@ -122,8 +122,8 @@ def test_the_page_says_what_became_of_everything(site, visit, garden_waits):
     with page.expect_event("requestfailed"):
         page.route("**/page/jobs", lambda route: route.abort(), times=1)
     page.get_by_role("button", name="Cancel 3 files").click()
-    expect(page.locator(".job")).to_contain_text("Cancelled. 1 recording was added and stays.")
-    expect(page.locator(".job")).to_contain_text("It stays in the collection “Board”.")
+    expect(page.locator("li.job")).to_contain_text("Cancelled. 1 recording was added and stays.")
+    expect(page.locator("li.job")).to_contain_text("It stays in the collection “Board”.")
     page.get_by_role("button", name="Dismiss 3 files").click()
 
     choose(page, "Long")
@@ -144,5 +144,5 @@ def test_the_page_says_what_became_of_everything(site, visit, garden_waits):
     page.locator("#files").set_input_files(SAMPLE / "meeting.vtt")
     expect(page.locator(".job progress")).to_be_visible()
     page.reload()
-    expect(load(page).locator(".job")).to_contain_text("The page was left during this upload")
+    expect(load(page).locator("li.job")).to_contain_text("The page was left during this upload")
     assert warnings == ["beforeunload"]

@@ -115,7 +115,7 @@ def test_model_work_on_several_files_waits_for_a_word(start, server, visit):
     page.locator("#files").set_input_files(
         [{"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in texts.items()]
     )
-    expect(page.locator(".job")).to_contain_text("calls and")
+    expect(page.locator("li.job")).to_contain_text("calls and")
     assert not server.requests
     page.get_by_role("button", name="Go ahead").click()
     wait_until(lambda: all(any(word in sent.prompt for sent in server.requests) for word in ("tomato", "Porto")))

@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
@@ -14,6 +15,12 @@ from talktree.mcp import pages
 from talktree.mcp.server import create_server
 
 NAMES = {"list", "search", "read", "chapters", "summary", "minutes", "speakers"}
+
+
+def run(coroutine):
+    """In a thread, because Playwright keeps an event loop running in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 async def text_of(client, tool, **arguments):
@@ -39,7 +46,7 @@ async def use(client, address):
 def test_stdio_with_the_older_handshake(app, sample):
     command = ["-c", "from talktree.cli import main; main()", "mcp", "--port", "7999"]
     child = StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
-    asyncio.run(use(Client(child, mode="legacy"), "http://127.0.0.1:7999"))
+    run(use(Client(child, mode="legacy"), "http://127.0.0.1:7999"))
 
 
 @pytest.fixture
@@ -51,7 +58,7 @@ def test_http_needs_the_password(start, sample):
     site = start(password="open sesame")
     assert site.client().post("/mcp", json={}).status_code == 401
     http = httpx2.AsyncClient(headers={"Authorization": "Bearer open sesame"}, trust_env=False, timeout=120)
-    asyncio.run(use(Client(streamable_http_client(f"{site.url}/mcp", http_client=http)), site.url))
+    run(use(Client(streamable_http_client(f"{site.url}/mcp", http_client=http)), site.url))
 
 
 def test_http_refuses_other_hosts_and_sites(site):
@@ -69,7 +76,7 @@ def test_the_pages_of_read_hold_the_whole_transcript(app, sample, monkeypatch):
                 texts.append(await text_of(client, "read", page=len(texts) + 1))
             return texts
 
-    texts = asyncio.run(read())
+    texts = run(read())
     assert len(texts) > 1 and max(map(len, texts)) < 6200
     said = " ".join(re.findall(r"^\[\d+\] .*?”: (.*)$", "\n".join(texts), re.MULTILINE))
     assert said.split() == " ".join(line.text for line in app.lines(sample.id)).split()

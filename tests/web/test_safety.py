@@ -180,7 +180,7 @@ def test_markup_stays_text_and_loads_nothing(start, server, visit):
     page.get_by_role("button", name="Earlier chats").click()
     expect(page.locator("#chats")).to_contain_text("<img")
     page.locator("#files").set_input_files({"name": "<i id=leak>.txt", "mimeType": "text/plain", "buffer": b""})
-    expect(page.locator(".job")).to_contain_text("<i id=leak>.txt")
+    expect(page.locator("li.job")).to_contain_text("<i id=leak>.txt")
     wait_until(lambda: not site.files("uploads"))
 
     assert page.locator("#leak, #talktree img:not([src$='logo.svg'])").count() == 0
