@@ -15,7 +15,8 @@ from talktree.transcript.readers.tidy import one_line
 _YOUTUBE_CHAPTERS = 3
 _YOUTUBE_SECONDS = 10
 _MOST_NAMED = 3
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#$]|^[-+=]|(?<=\d)[.)](?= |$)")
+_MARKUP = re.compile(r"[\\`*\[\]<>|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\$(?=.*\S\$)|^[-+=#]|(?<= )#(?=#*$)")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 
 
 class _Mark(NamedTuple):
@@ -107,4 +108,4 @@ FORMATS: dict[str, Callable[[Recording, Sequence[Chapter]], str]] = {
 
 def plain(text: str) -> str:
     """Text that Markdown shows as it is."""
-    return _MARKUP.sub(r"\\\g<0>", one_line(text))
+    return _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", one_line(text)))

@@ -1,20 +1,18 @@
 """Show, edit and export a recording's minutes."""
 
 from argparse import Namespace
-from pathlib import Path
 
 from talktree.api import Talktree
 from talktree.cli.opening import chosen, opened
 from talktree.cli.printing import show, write
 from talktree.cli.recordings import progress_bar as progress_bar
-from talktree.cli.saving import save
+from talktree.cli.saving import format_of, save
 from talktree.errors import InputError
 from talktree.library.documents import MINUTES_FORMATS, as_text
 
 
 def minutes(args: Namespace) -> None:
-    by_name = (name for name, ending in MINUTES_FORMATS.items() if Path(args.output or "").suffix.lower() == ending)
-    format = args.format or next(by_name, "text")
+    format = args.format or format_of(args.output, MINUTES_FORMATS)
     if format == "docx" and not args.output:
         raise InputError("Give a name for the Word file, such as -o minutes.docx.")
     with opened(args) as app:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from talktree.api import EXPORTS, Talktree
 from talktree.cli.opening import chosen, opened
 from talktree.cli.printing import place, say, show, write
-from talktree.cli.saving import save
+from talktree.cli.saving import format_of, save
 from talktree.errors import InputError
 from talktree.results import Chapter, Speaker
 from talktree.transcript.clock import clock
@@ -83,10 +83,12 @@ def _speaker(speaker: Speaker) -> Iterator[str]:
 
 
 def export(args: Namespace) -> None:
-    endings = sorted(EXPORTS, key=lambda name: -len(EXPORTS[name]))
-    by_name = (name for name in endings if (args.output or "").lower().endswith(EXPORTS[name]))
+    format = args.format or ("json" if args.json else format_of(args.output, EXPORTS | {"docx": ".docx"}))
     with opened(args) as app:
-        format = args.format or ("json" if args.json else next(by_name, "text"))
+        if format == "docx" and args.output:
+            minutes = app.minutes(chosen(app, args), depth=args.depth, count=args.count)
+            save(args.output, app.export_minutes(minutes, format), force=args.force)
+            return
         text = app.export(id := chosen(app, args), format, args.depth, args.count)
         if format.lower() == "youtube" and (notice := app.youtube_notice(id, args.depth, args.count)):
             say(notice)

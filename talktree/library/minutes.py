@@ -69,6 +69,8 @@ def minutes(writer: Writer, loaded: LoadedRecording, name: str | None, view: Vie
         heading = f"{given.heading} (likely)" if likely else given.heading
         return MinutesSection(heading, kind, "\n".join(filter(None, texts)), shown, topics * (shows == "topics"))
 
+    kept = not name and template.name == edits.template != DEFAULTS[draft.genre]
+    chosen = f" This recording is set to the template “{template.title}”." * kept
     unwritten = [each.heading for each in template.sections if each.prompt and not each.shows and not written]
     return Minutes(
         recording=loaded.id,
@@ -84,7 +86,7 @@ def minutes(writer: Writer, loaded: LoadedRecording, name: str | None, view: Vie
         questions=lists["questions"],
         sections=tuple(each for each in map(section, template.sections) if each.text or each.items or each.topics),
         written_by=draft.written_by if any(item.source == "model" for item in draft.items) else None,
-        notice=_notice(draft, bool(listed & set(OUTCOMES)), unwritten),
+        notice=_notice(draft, bool(listed & set(OUTCOMES)), unwritten) + chosen,
     )
 
 
@@ -147,8 +149,13 @@ def _attendees(library: Library, loaded: LoadedRecording) -> tuple[str, ...]:
 
 def _notice(draft: Draft, has_outcomes: bool, unwritten: Sequence[str]) -> str:
     written = any(item.source == "model" for item in draft.items)
-    writer = "the built-in model" if draft.written_by == "builtin" else draft.written_by
-    said = [f"Written by {writer}, and checked against the transcript." if written else "In the speakers' own words."]
+    said = [
+        f"Written by {draft.written_by}, and checked against the transcript."
+        if written
+        else "In the speakers' own words."
+    ]
+    if written and draft.written_by == "builtin":
+        said = ["Worded by the built-in model, which makes mistakes: play an item before you rely on it."]
     if has_outcomes and not draft.scored:
         said.append("With this embedding model, only an able chat model can find decisions and tasks in this language.")
     elif has_outcomes and any(item.key >= 0 for item in draft.items):

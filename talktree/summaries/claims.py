@@ -1,6 +1,7 @@
 """Tie what a model writes to the lines that it was shown."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
@@ -50,6 +51,9 @@ class Source:
         self._shown = list(shown or timeline.labels)
         self._places = {line.sentence: at for at, line in enumerate(lines)}
         self.text = "\n".join(line.text for line in lines)
+        # A long number that keeps coming up, such as that of a bill or a ticket, names a subject and is no amount.
+        numbers = Counter(re.findall(r"(?<![\d.,])\d{3}[1-9]\d?(?![.,]?\d)", self.text))
+        self._subjects = ", ".join(number for number, times in numbers.items() if times > 2)
 
     def cleaned(self, text: str) -> str:
         """On one line, without citation marks, and with a placeholder for each speaker."""
@@ -78,16 +82,26 @@ class Source:
         return [self.lines[at] for at in sorted(places) if 0 <= at < len(self.lines)]
 
     def bears_out(self, text: str, numbers: Sequence[int]) -> bool:
-        return any(self.follows(text, self.around(numbers, reach)) for reach in _REACHES)
+        """For a model that was told to name speakers by placeholders, so that no other word is taken for one."""
+        speakers = [self.named(mark) for mark in re.findall(r"@S\d+", text)]
+        return any(self.follows(text, self.around(numbers, reach), speakers) for reach in _REACHES)
 
-    def follows(self, text: str, lines: Sequence[Point]) -> bool:
+    def follows(self, text: str, lines: Sequence[Point], speakers: Sequence[str] | None = None) -> bool:
         """Whether `text`, which has been `cleaned`, follows from `lines`."""
-        speakers = map(int, re.findall(r"@S(\d+)", text))
-        if not 0 < count_words(text) <= _MOST_WORDS or any(not 0 < n <= len(self._shown) for n in speakers):
+        numbers = map(int, re.findall(r"@S(\d+)", text))
+        if not 0 < count_words(text) <= _MOST_WORDS or any(not 0 < n <= len(self._shown) for n in numbers):
             return False
         matches = filter(None, (_SAID.match(line.text) for line in lines))
         said = [(match[1] and self.named(match[1]), self.named(match[2])) for match in matches]
-        return supported(self.named(text), said, self.timeline.language, self._shown, self.text)
+        return supported(
+            self.named(text),
+            said,
+            self.timeline.language,
+            speakers=self._shown if speakers is None else speakers,
+            background=f"{' '.join(self._shown)} {self.text}",
+            heading=self._subjects,
+            partly=text.endswith("?"),  # A question claims no more than its names and numbers.
+        )
 
     def sums_up(self, text: str) -> bool:
         """A looser check, for a synopsis: its speakers and numbers are in the lines, and so are half of its words."""

@@ -38,7 +38,9 @@ def chapter_titles(timeline: Timeline, digest: Digest, spans: Sequence[Span]) ->
     if list(spans) == [timeline.whole]:
         return [digest.title]
     written, reading = dict(digest.titles), reading_of(timeline, digest)
-    return titles.unique_titles([titles.choices(timeline, reading, span, written.get(span)) for span in spans])
+    return titles.unique_titles(
+        [titles.choices(timeline, reading, span, written.get(span)) for span in spans], written.values()
+    )
 
 
 def summary(timeline: Timeline, digest: Digest, scores: Scores | None, span: Span, count: int) -> list[Point]:

@@ -63,6 +63,8 @@ class Moments:
         # Where people say plainly what they settle, the doubtful sentences aren't needed to find it.
         clearest = np.sort(settles * (self.terms > 2))[-min(most // 2, 1 + words // 150) :].mean()
         least = max(_LEAST_ACT, clearest - _BEHIND) if self.scores.genre == "meeting" else _PLAIN
+        if clearest < 0.5:  # Where hardly anything is settled, they are only noise.
+            least = max(least, 2 * _LEAST_ACT)
         noted = np.log(self.scores.outcome + 0.7 * nearby(self.scores.highlight, 3, 3))
         # What is certain is all listed, and in its order, so that a closing summary doesn't take an item's place.
         certain = (settles > _CERTAIN) & (self.terms > 2)

@@ -1,8 +1,10 @@
 """Titles made of a span's own noun phrases."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice
+
+from rapidfuzz.fuzz import partial_ratio
 
 from talktree.language.topic_cues import ANNOUNCEMENT
 from talktree.language.wording import plain
@@ -19,21 +21,32 @@ from talktree.transcript.words import shorten
 _MOST_WORDS = 6
 _FRAME_WORDS = 900
 _PHRASE = re.compile(r"[\w -]+")
+_RESPELLED = 82
 _CLOSE_SECOND = 0.6
 """How far a second phrase may score below the first and still share the title."""
 
 
-def unique_titles(choices: Sequence[Iterable[str]]) -> list[str]:
+def unique_titles(choices: Sequence[Iterable[str]], written: Collection[str] = ()) -> list[str]:
     """The first of each span's choices that no earlier span took. Only a clash makes one title depend on another."""
     taken: dict[frozenset[str], str] = {}
     for titles in choices:
-        title = next(title for title in _then_numbered(titles) if _gist(title) not in taken)
+        title = next(title for title in _then_numbered(titles) if _is_new(title, taken, exactly=title in written))
         taken[_gist(title)] = title
     return list(taken.values())
 
 
 def _gist(title: str) -> frozenset[str]:
     return frozenset(word.removesuffix("s") for word in title.casefold().split())
+
+
+def _is_new(title: str, taken: Mapping[frozenset[str], str], *, exactly: bool) -> bool:
+    """Speech-to-text spells one name in several ways, which are no different titles. A numbered title always is."""
+    letters, *others = (re.sub(r"\W", "", each).casefold() for each in (title, *taken.values()))
+    respelled = (other for other in others if abs(len(other) - len(letters)) <= 4 and len(letters) > 5)
+    alike = not (exactly or title.endswith(")")) and any(
+        partial_ratio(letters, other) >= _RESPELLED for other in respelled
+    )
+    return _gist(title) not in taken and not alike
 
 
 def _then_numbered(titles: Iterable[str]) -> Iterator[str]:

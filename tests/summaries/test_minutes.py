@@ -1,14 +1,19 @@
 """Minutes with no chat model."""
 
 import io
+from html import escape
 
 import docx
 import pytest
+from markdown_it import MarkdownIt
 
 from talktree.api import Talktree
+from talktree.chapters.export import plain
 from talktree.cli import main
+from talktree.cli.saving import format_of
 from talktree.errors import InputError, NotFoundError
 from talktree.language.deadlines import deadline_in
+from talktree.library.documents import MINUTES_FORMATS
 from talktree.models.embedder import ENGLISH
 from talktree.summaries import extractive
 from talktree.summaries.scorer import scores_of
@@ -147,6 +152,22 @@ def test_what_someone_still_owes_comes_with_its_later_mention(app, id):
     assert "dealer" not in owed + app.run_tool("outcomes", {"kind": "actions", "open_only": True}).text
     caught_up = app.run_tool("minutes", {}).text
     assert caught_up.index("Bakery (2026-03-02)") < caught_up.index("October") < caught_up.index("Next week")
+
+
+@pytest.mark.parametrize(
+    "text", ["1. Go on April 28. R&D (2) a_b", "# _a_ *b* &amp; <i> [c](d) `e` #", "- 5) x", "7) $5 and $6"]
+)
+def test_markdown_shows_text_as_it_is(text):
+    assert MarkdownIt().render(f"## {plain(text)}\n\n{plain(text)}") == "<h2>{0}</h2>\n<p>{0}</p>\n".format(
+        escape(text)
+    )
+    assert plain("On April 28. R&D (2) gets $5 or $6.") == "On April 28. R&D (2) gets $5 or $6."
+
+
+def test_a_files_ending_must_be_one_that_can_be_written():
+    assert (format_of("a.MD", MINUTES_FORMATS), format_of("notes", MINUTES_FORMATS)) == ("markdown", "text")
+    with pytest.raises(InputError, match="docx"):
+        format_of("a.pdf", MINUTES_FORMATS)
 
 
 def test_the_command_edits_and_writes_a_word_file(id, capfd, tmp_path):

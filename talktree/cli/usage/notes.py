@@ -43,7 +43,7 @@ COMMANDS: Commands = {
                 "-f",
                 "--format",
                 help="transcript: vtt, srt, text, json; chapters: youtube, podcast, chapters-vtt, ffmetadata; "
-                "or notes. By default it follows the name of --output, or else is text",
+                "minutes: notes, docx. By default it follows the name of --output, or else is text",
             ),
             *_OUTPUT,
             *VIEW,
