@@ -75,6 +75,11 @@ FRAMING = {
 }
 WHICH_RECORDINGS = re.compile(rf"(?i)^(?:in )?(?:which|what|(?:find|list|show) (?:all|the)) {_RECORDING}s\b")
 ALTERNATIVE = re.compile(r"(?i),? (?:or|oder|ou) |[,;] |[、，]|或者?")
+ASKS_FOR_MORE = re.compile(
+    r"(?i)^(?:list|name|give|show)\b|\b(?:all|every|each|why)\b|\bhow (?:do|did|does|would|can|is)\b"
+)
+"""A few words can't answer a request for a list, a reason or a method."""
+ASKS_FOR_NUMBER = re.compile(r"(?i)^when\b|\bhow (?:much|many|long|big|old)\b|\b(?:price|cost)\b")
 LATEST = re.compile(
     r"(?i)\b(?:latest|newest|recent(?:ly)?|last word|current(?:ly)?|now|neueste\w*|aktuell\w*|últim[oa]s?)\b|最新"
 )

@@ -140,7 +140,7 @@ def _rounds_to(said: float, claimed: float) -> bool:
 def _is_known_name(text: str, number: Number, source: str, claim: Claim) -> bool:
     """Whether a number is part of a name or date from elsewhere, such as "Q3", for which the lines have no other."""
     label = _LABEL.search(text, 0, number.start)
-    if any(number.value in map(int, date) for date in _DATE.findall(claim.background)) and (
+    if any(number.value in set(map(int, date)) for date in _DATE.findall(claim.background)) and (
         label or number.value > 1900
     ):
         return True

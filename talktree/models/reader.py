@@ -35,6 +35,7 @@ class Reader:
         self._tokenizer = Tokenizer.from_file(str(model_file(READER, "tokenizer.json")))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
+        self._ids = self._tokenizer.get_vocab()
         folder = converted(
             weights, lambda target: _t5_spec(weights, self._tokenizer, precision).save(str(target)), variant=precision
         )
@@ -47,9 +48,9 @@ class Reader:
         prompts = [self._prompt(passage, question, _OR_REFUSE) for passage in passages]
         replies = []
         for tokens, logits in self._generate(prompts, _ANSWER_TOKENS, [end, refusal[1]]):
-            refused = self._tokenizer.token_to_id(refusal[0])
+            refused = self._ids[refusal[0]]
             odds = np.logaddexp.reduce(np.delete(logits, refused)) - logits[refused]
-            ids = [] if tokens == refusal[:1] else [self._tokenizer.token_to_id(token) for token in tokens]
+            ids = [] if tokens == refusal[:1] else [self._ids[token] for token in tokens if token in self._ids]
             replies.append(Reply(float(odds), self._tokenizer.decode(ids)))
         return replies
 
@@ -62,7 +63,7 @@ class Reader:
     def _prompt(self, passage: str, question: str, instruction: str) -> list[str]:
         parts = ((passage, _PASSAGE_TOKENS), (question, _QUESTION_TOKENS), (instruction, None))
         tokens = [
-            self._tokenizer.id_to_token(id)
+            str(self._tokenizer.id_to_token(id))
             for text, most in parts
             for id in self._tokenizer.encode(text, add_special_tokens=False).ids[:most]
         ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from talktree.models.answering import load_reader, load_reranker
 from talktree.retrieval.quotes import quotes_in, short_answer, stands_in
+from talktree.retrieval.short_answers import is_addressed, is_beyond_doubt
 from talktree.retrieval.signals import Signals
 from talktree.retrieval.windows import Window
 from talktree.transcript.timeline import Place
@@ -26,7 +27,7 @@ _FACT_BAR, _TOPIC_BAR, _UNREAD_BAR = -0.85, 1.5, 0.7
 """What those sums must reach. All of the weights and bars were chosen on the tuning questions of the benchmark."""
 _MISSING_NAME = 4.0
 """What it takes from a window's odds to lack a version, a numbered name or a symbol that the question has."""
-_SHORT_BAR, _CERTAIN = 2.2, 3.0
+_SHORT_BAR, _CERTAIN = 3.5, 3.0
 """The odds from which the short answer is given, and from which fewer further quotes are."""
 _FURTHER = 14.0
 """How far behind the best a further quote may rank."""
@@ -111,8 +112,11 @@ def answer(candidates: Sequence[Candidate], *, strict: bool = False) -> Outcome:
     rest = [each for each in rest if not broad or each.signals.coverage(each.window.span) > 0.5]
     shown = [each for each in [*answering, *sorted(rest, key=lambda each: -each.rank)] if each.rank > least]
     quotes = quotes_of(shown, _MOST_FOR_TOPIC if broad else _MOST_FOR_FACT)
-    sure = best.odds > _SHORT_BAR
-    return Outcome(True, quotes, short_answer(best.signals, quotes[0].span, best.answer) if sure else "")
+    short = short_answer(best.signals, quotes[0].span, best.answer) if best.odds > _SHORT_BAR else ""
+    rivals = [each.answer for each in answering[1:] if each.odds > _SURE]
+    return Outcome(
+        True, quotes, short if short and is_beyond_doubt(best.signals, short, quotes[0].span, rivals) else ""
+    )
 
 
 def further(candidates: Sequence[Candidate], seen: Sequence[Place], count: int) -> list[Place]:
@@ -151,7 +155,8 @@ def read(candidates: Sequence[Candidate]) -> None:
         else:
             replies = load_reader().read(signals.question, [each.text for each in group])
             for each, reply in zip(group, replies, strict=True):
-                each.reading, each.answer = reply
+                misled = is_addressed(signals, reply.answer, each.text)  # It takes whoever is spoken to for the answer.
+                each.reading, each.answer = (min(reply.odds, 0), "") if misled else reply
 
 
 def _by_recording(candidates: Sequence[Candidate]) -> list[tuple[Signals, list[Candidate]]]:

@@ -22,7 +22,11 @@ def subject_of(question: str, names: Sequence[str] = ()) -> str:
         return query.text
     language, named = _language(question), set(TOKEN.findall(" ".join(names).lower()))
     words = re.finditer(f"{SYMBOL.pattern}|{TOKEN.pattern}", query.text)
-    kept = [word for word in words if not is_framing(word[0], language) and word[0].lower() not in named]
+    kept = [
+        word
+        for word in words
+        if (_is_acronym(word[0]) or not is_framing(word[0], language)) and word[0].lower() not in named
+    ]
     return query.text[kept[0].start() : kept[-1].end()] if kept else query.text
 
 
@@ -51,6 +55,10 @@ def _thing_in(question: str, names: Sequence[str]) -> str:
     telling = sorted((word.word for word in words if word.weight >= _TELLING * words[0].weight), key=question.find)
     whole = [word for word in telling if not any(word in other for other in set(telling) - {word})]  # "DevNet 3"
     return " ".join([article[0], *whole] if article and whole else whole)
+
+
+def _is_acronym(word: str) -> bool:
+    return len(word) > 1 and word.isupper()
 
 
 def _keywords(text: str, names: Sequence[str]) -> list[Keyword]:

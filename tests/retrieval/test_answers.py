@@ -69,6 +69,27 @@ def test_a_numbered_name_matches_its_spoken_forms_and_no_other_number(name, said
     assert [text for text in said + other if literal.pattern("en").search(text)] == said
 
 
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("Ana: We cut the advertising budget from 45,000 to 27,000 dollars.", "How much is the advertising budget?"),
+        ("Ana: The stations open on April 7.\nTom: No, that has moved to April 28.", "When do the stations open?"),
+        (
+            "Maria: We should raise the price.\nTom: I object to the price rise, Maria.",
+            "Who objected to the price rise?",
+        ),
+    ],
+)
+def test_no_short_answer_leads_where_it_has_a_rival_or_is_only_addressed(app, text, question):
+    app.add_text(text)
+    answer = app.ask(question)
+    assert (answer.found, answer.short) == (True, "")
+
+
+def test_a_sweep_keeps_an_acronym_that_is_a_common_word_elsewhere():
+    assert subject_of("AI, artificial intelligence, LLMs") == "AI, artificial intelligence, LLMs"
+
+
 def test_a_question_with_nothing_near_it_gets_no_quotes(library):
     answer = library.ask("What is the capital of Peru?", "Call")
     assert (answer.found, answer.quotes) == (False, [])
