@@ -142,7 +142,7 @@ def test_the_page_says_what_became_of_everything(site, visit, garden_waits):
     page.on("dialog", lambda dialog: (warnings.append(dialog.type), dialog.accept()))
     page.evaluate("XMLHttpRequest.prototype.send = () => {}; null")  # An upload that never ends.
     page.locator("#files").set_input_files(SAMPLE / "meeting.vtt")
-    expect(page.locator(".job progress")).to_be_visible()
+    expect(page.locator("li.job progress")).to_be_visible()
     page.reload()
     expect(load(page).locator("li.job")).to_contain_text("The page was left during this upload")
     assert warnings == ["beforeunload"]

@@ -93,7 +93,7 @@ def test_a_drop_adds_the_good_files_and_names_the_bad_and_media_can_follow(site,
         }""",
         talk,
     )
-    expect(page.locator(".job .problem")).to_contain_text("Can't read hollow.srt. It is empty.")
+    expect(page.locator("li.job .problem")).to_contain_text("Can't read hollow.srt. It is empty.")
     expect(page.locator("#title")).to_have_text("Compost & co")
     expect(page.locator("#play")).to_be_hidden()
 
