@@ -27,8 +27,6 @@ def related_questions(workspace: Workspace, answer: Answer) -> list[str]:
     near = [span for span in ranked if within.overlaps(Place(loaded.id, span))][:_PASSAGES]
     candidates = [(loaded.timeline, loaded.digest, span) for span in near]
     try:
-        return workspace.writing.related(workspace.question, answer.text, candidates, [loaded.names] * len(near))[
-            :_MOST
-        ]
+        return workspace.writer.related(workspace.question, answer.text, candidates, [loaded.names] * len(near))[:_MOST]
     except ModelError:  # The answer is complete without them.
         return []

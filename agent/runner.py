@@ -107,14 +107,14 @@ def _run(workspace: Workspace, history: Sequence[Turn], stop: threading.Event) -
     config = RunnableConfig(configurable={"workspace": backend.workspace}, max_concurrency=1)
     downloads = download_progress(lambda text, share: workspace.emit(Step("download", f"{text}, once: {share:.0%}")))
     # LANGSMITH_TRACING in the environment is not consent to send text there.
-    with tracing_context(enabled=False), workspace.writing.answering(), downloads:
+    with tracing_context(enabled=False), workspace.writer.answering(), downloads:
         start = State(messages=[HumanMessage(workspace.question)])
         return backend, cast(State, graph().invoke(start, config, context=Context(backend)))
 
 
 def _backend(workspace: Workspace, history: Sequence[Turn], stop: threading.Event) -> Backend:
     """The back end is chosen here, and nowhere else."""
-    if not (model := workspace.writing.model) or not workspace.entries:
+    if not (model := workspace.writer.model) or not workspace.entries:
         return ExtractiveBackend(workspace)
     from talktree.agent.model_backend import BuiltinBackend, ModelBackend
 

@@ -35,7 +35,7 @@ def main() -> None:
         after_a_search = Memory("search", {"query": "the budget"}, "the budget", sample)
         for expected, request in (row for row in rows if len(row) == 2):
             across = expected in ("sweep", "list")
-            workspace = Workspace(app._writing, Scope(None if across else (sample,)), after_a_search)
+            workspace = Workspace(app._writer, Scope(None if across else (sample,)), after_a_search)
             got = label(route(request, workspace))
             tally[expected == "search"].append(got in expected.split("/"))
             if got not in expected.split("/"):

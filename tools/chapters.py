@@ -25,7 +25,7 @@ def chapters(
 ) -> Evidence:
     """A recording's chapters with summaries: `count` of them, or a `depth` (1 is coarse), or one chapter's parts."""
     workspace = workspace.single()
-    loaded = workspace.writing.upgrade_unless_busy(workspace.load().id)
+    loaded = workspace.writer.upgrade_unless_busy(workspace.load().id)
     if chapter:
         known = {id: number for number, id in shown_chapters(workspace).items()}
         id = chapter_id(workspace, chapter)
@@ -34,7 +34,7 @@ def chapters(
     spans = loaded.outline.cut(depth if count is None else None, count and min(count, _MOST), span)
     if chapter and (len(spans) == 1 or loaded.timeline.size(span) < _TOO_SHORT_TO_DIVIDE):
         return read(workspace)
-    found = summarised(workspace.writing, loaded, spans)
+    found = summarised(workspace.writer, loaded, spans)
     numbered = {f"{chapter}.{n}" if chapter else str(n): each for n, each in enumerate(found, 1)}
     if chapter:
         opening = f"Chapter {chapter} ({stretch(loaded, span)}) in {counted(len(found), 'part')}:"
@@ -87,7 +87,7 @@ def chapter_called(workspace: Workspace, text: str) -> str | None:
     """The number of the chapter that has most of its title, and at least half of it, in `text`."""
     loaded, shown = workspace.load(), shown_chapters(workspace)
     language = loaded.entry.language
-    found = titled(workspace.writing, loaded, [loaded.outline.find(id) for id in shown.values()])
+    found = titled(workspace.writer, loaded, [loaded.outline.find(id) for id in shown.values()])
     asked = set(terms(text, language))
     shares = {
         number: len(asked & words) / len(words)

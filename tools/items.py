@@ -15,7 +15,7 @@ _MOST_UPGRADED = 5
 
 def prepared(workspace: Workspace, id: str) -> LoadedRecording:
     few = len(workspace.entries) <= _MOST_UPGRADED
-    return workspace.writing.upgrade_unless_busy(id) if few else workspace.library.load(id)
+    return workspace.writer.upgrade_unless_busy(id) if few else workspace.library.load(id)
 
 
 def within(workspace: Workspace, loaded: LoadedRecording, item: MinutesItem) -> bool:

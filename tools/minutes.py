@@ -22,7 +22,7 @@ def minutes(workspace: Workspace, template: str | None = None) -> Evidence:
     if len(workspace.entries) > 1:
         return _catch_up(workspace)
     loaded = prepared(workspace, workspace.load().id)
-    found, notes = stored.minutes(workspace.writing, loaded, template, View()), [Note(heading(loaded.entry))]
+    found, notes = stored.minutes(workspace.writer, loaded, template, View()), [Note(heading(loaded.entry))]
     for section in found.sections:
         notes += [Note(""), *([Note(f"{section.heading}:")] if section.heading else [])]
         notes += map(Note, section.text.splitlines())
@@ -38,7 +38,7 @@ def _catch_up(workspace: Workspace) -> Evidence:
     ids, extent = latest(workspace, _MOST_RECORDINGS)
     notes = [Note(f"{counted(len(ids), 'recording')}, oldest first:")]
     for loaded in (prepared(workspace, id) for id in ids):
-        found = stored.minutes(workspace.writing, loaded, "minutes", View())
+        found = stored.minutes(workspace.writer, loaded, "minutes", View())
         points = [item for item in found.overview if item.kind == "points"]
         points = points[:: -(-len(points) // _CATCH_UP_POINTS) or 1]
         notes += [Note(""), Note(f"{heading(loaded.entry)}: {found.summary}", moment=Place(loaded.id, Span(0, 1)))]

@@ -40,7 +40,7 @@ def outcomes(
     listed: list[MinutesItem] = []
     thorough, scored, ticked = True, True, 0
     for loaded in (prepared(workspace, id) for id in ids):
-        found = [item for item in minutes.items(workspace.writing, loaded) if item.kind == kind]
+        found = [item for item in minutes.items(workspace.writer, loaded) if item.kind == kind]
         found = [item for item in found if within(workspace, loaded, item) and _is_theirs(workspace, loaded, item)]
         items = [item for item in found if not (open_only and item.done)]
         if items and len(everyone.entries) > 1:
@@ -49,8 +49,8 @@ def outcomes(
             notes.append(item_note(loaded, item))
             notes += _later(everyone, loaded, item) if kind == "actions" and not item.done else []
         listed, ticked = listed + items, ticked + len(found) - len(items)
-        thorough &= minutes.is_thorough(workspace.writing, loaded)
-        scored &= workspace.writing.draft(loaded).scored
+        thorough &= minutes.is_thorough(workspace.writer, loaded)
+        scored &= workspace.writer.draft(loaded).scored
     noun = "open " * (open_only and kind == "actions") + minutes.NOUNS[kind]
     opening = _opening(listed, noun, f" for {workspace.speaker}" if workspace.speaker else "", thorough, scored)
     notes = [Note(opening), *notes, *([Note(""), Note(f"{ticked:,} more ticked off.")] if ticked else [])]

@@ -24,7 +24,7 @@ def speakers(workspace: Workspace, roles: bool = False) -> Evidence:
         return _across(workspace)
     loaded = workspace.load()
     if not all(speaker.name for speaker in loaded.entry.roster.people):  # A chat model's votes may name them.
-        loaded = workspace.writing.upgrade_unless_busy(loaded.id)
+        loaded = workspace.writer.upgrade_unless_busy(loaded.id)
     people = sorted(speakers_of(loaded, workspace.span(loaded)), key=lambda speaker: -speaker.words)
     if not (people := [speaker for speaker in people if speaker.words]):
         return Evidence([Note("This transcript doesn't tell its speakers apart.")], covered(workspace), False)

@@ -32,14 +32,14 @@ def summary(workspace: Workspace, speaker: str | None = None, brief: bool = Fals
     span = workspace.span(loaded)
     if brief and span == loaded.timeline.whole:
         return Evidence([Note(loaded.fill(loaded.digest.synopsis))], covered(workspace), recording=loaded.id)
-    main = minutes.overview(workspace.writing, loaded) if span == loaded.timeline.whole else []
+    main = minutes.overview(workspace.writer, loaded) if span == loaded.timeline.whole else []
     if not (points := [item_note(loaded, item) for item in main]):
-        [whole] = summarised(workspace.writing, loaded, [span])
+        [whole] = summarised(workspace.writer, loaded, [span])
         points = [pointed(loaded, point.text, point.line) for point in whole.points]
         if span != loaded.timeline.whole:
             notes = [Note(f"{whole.title} ({stretch(loaded, span)}):"), *points]
             return Evidence(notes, covered(workspace), recording=loaded.id)
-    numbered = {str(n): each for n, each in enumerate(titled(workspace.writing, loaded, loaded.outline.cut()), 1)}
+    numbered = {str(n): each for n, each in enumerate(titled(workspace.writer, loaded, loaded.outline.cut()), 1)}
     notes = [Note(loaded.fill(loaded.digest.synopsis)), Note(""), Note("Main points:"), *points]
     offers = ["What was decided?", "Who is speaking?"]
     if len(numbered) > 1:
@@ -102,4 +102,4 @@ def _part_of(workspace: Workspace) -> Evidence:
 
 def _speaker_points(workspace: Workspace, loaded: LoadedRecording) -> list[Note]:
     speakers, span = workspace.focus(loaded.id).speakers or (), workspace.span(loaded)
-    return [pointed(loaded, *point) for point in workspace.writing.speaker_summary(loaded, speakers, span)]
+    return [pointed(loaded, *point) for point in workspace.writer.speaker_summary(loaded, speakers, span)]

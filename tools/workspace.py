@@ -24,7 +24,7 @@ class WhichRecordingError(NotFoundError):
 
 @dataclass(frozen=True)
 class Workspace:
-    writing: Writer
+    writer: Writer
     scope: Scope
     memory: Memory = field(default_factory=Memory)
     playhead: tuple[str | None, float] | None = None
@@ -40,7 +40,7 @@ class Workspace:
 
     @property
     def library(self) -> Library:
-        return self.writing.library
+        return self.writer.library
 
     @property
     def entries(self) -> list[RecordingRow]:

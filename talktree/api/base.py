@@ -17,12 +17,12 @@ class Base:
     def __init__(self, home: FilePath | None = None, **settings: Any) -> None:
         self.settings = load_settings(home=home, **settings)
         self._library = Library(self.settings)
-        self._writing = choose_writing(self._library, self.settings)
+        self._writer = choose_writer(self._library, self.settings)
         self.job_table = JobTable(self._library.database)
         self.session_table = SessionTable(self._library.database)
 
     def close(self) -> None:
-        self._writing.close()
+        self._writer.close()
         self._library.close()
 
     def __enter__(self) -> Self:
@@ -35,7 +35,7 @@ class Base:
         """A check for each part of the set-up. It says what it found, or raises an error that says how to mend it."""
         from talktree.library.health import checks
 
-        return checks(self._writing)
+        return checks(self._writer)
 
     def _id(self, name: str) -> str:
         return self._library.find(name).id
@@ -44,7 +44,7 @@ class Base:
         return self._library.load(self._id(name))
 
 
-def choose_writing(library: Library, settings: Settings) -> Writer:
+def choose_writer(library: Library, settings: Settings) -> Writer:
     """The way of writing is chosen here, and nowhere else."""
     if not settings.model:
         return writer_for(library, None)

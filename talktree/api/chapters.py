@@ -31,13 +31,13 @@ class ChaptersApi(Base):
         """The chapters at a depth, or so many of them, or else the natural ones; or those `within` one chapter."""
         loaded = self._load(id)
         span = None if within is None else chapters.span_of(loaded.outline, within, View())
-        return chapters.titled(self._writing, loaded, loaded.outline.cut(depth, count, span))
+        return chapters.titled(self._writer, loaded, loaded.outline.cut(depth, count, span))
 
     def chapters_around(self, id: str, chapter: ChapterName) -> list[Chapter]:
         """The chapters of the whole among which this is one: the natural ones if it can be, else a depth's."""
         loaded = self._load(id)
         span = chapters.span_of(loaded.outline, chapter, View())
-        return chapters.titled(self._writing, loaded, loaded.outline.view_of(span))
+        return chapters.titled(self._writer, loaded, loaded.outline.view_of(span))
 
     def youtube_notice(self, id: str, depth: int | None = None, count: int | None = None) -> str:
         """Which chapters the YouTube export leaves out, in a sentence. It is empty if there are none."""
@@ -92,5 +92,5 @@ class ChaptersApi(Base):
     def _edit(
         self, id: str, chapter: ChapterName, view: View, change: Change, description: str, grows: int = 0
     ) -> list[Chapter]:
-        spans = chapters.edit(self._writing, id := self._id(id), chapter, view, change, description, grows)
-        return chapters.titled(self._writing, self._load(id), spans)
+        spans = chapters.edit(self._writer, id := self._id(id), chapter, view, change, description, grows)
+        return chapters.titled(self._writer, self._load(id), spans)

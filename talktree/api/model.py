@@ -28,7 +28,7 @@ class ModelApi(Base):
 
     @property
     def chat_model(self) -> "ChatModel | None":
-        return self._writing.model
+        return self._writer.model
 
     def destinations(self) -> dict[str, str]:
         """What leaves this process, and where it goes."""
@@ -121,8 +121,8 @@ class ModelApi(Base):
     def _use(self, settings: Settings, model: "ChatModel | None") -> None:
         if self.chat_model:
             self.chat_model.close()
-        self._writing.close()
-        self.settings, self._writing = settings, writer_for(self._library, model)
+        self._writer.close()
+        self.settings, self._writer = settings, writer_for(self._library, model)
 
 
 def _saved(settings: Settings, keep_key: bool) -> SavedModel:

@@ -13,29 +13,29 @@ from talktree.summaries.templates import load_template, template_files
 class NotesApi(Base):
     def estimate(self, id: str) -> Estimate:
         """About how many model calls and tokens `upgrade` would take."""
-        return self._writing.estimate(self._id(id))
+        return self._writer.estimate(self._id(id))
 
     def upgrade(self, id: str, progress: Progress | None = None) -> Recording:
         """Have the chat model write a recording's minutes, titles and summaries, unless it has.
 
         If its replies are unusable, the recording keeps its own words and `written_by` stays as it was.
         """
-        return self._library.recording(self._writing.upgrade(self._id(id), progress).entry)
+        return self._library.recording(self._writer.upgrade(self._id(id), progress).entry)
 
     def upgrade_later(self, ids: str | Iterable[str]) -> None:
         """Upgrade these in the background, and return at once. The queue outlasts a restart."""
-        self._writing.upgrade_later([self._id(id) for id in ([ids] if isinstance(ids, str) else ids)])
+        self._writer.upgrade_later([self._id(id) for id in ([ids] if isinstance(ids, str) else ids)])
 
     def resume_upgrades(self) -> None:
         """Go on with the background work that a restart or an error interrupted."""
-        self._writing.upgrade_later([])
+        self._writer.upgrade_later([])
 
     def stop_upgrades(self) -> None:
         """Stop the background work at once, and empty its queue. What is written stays."""
-        self._writing.stop_upgrades()
+        self._writer.stop_upgrades()
 
     def upgrade_status(self) -> UpgradeStatus:
-        return self._writing.status()
+        return self._writer.status()
 
     def summary(
         self, id: str, depth: int | None = 0, count: int | None = None, chapter: ChapterName | None = None
@@ -43,10 +43,10 @@ class NotesApi(Base):
         """Chapters with their summaries. Depth 0 is the whole recording, or the whole of `chapter`."""
         # An upgrade may move the chapters, and an id names one of those that the caller has seen.
         named = chapter is not None and not str(chapter).isdecimal()
-        loaded = self._load(id) if named else self._writing.upgrade_unless_busy(self._id(id))
+        loaded = self._load(id) if named else self._writer.upgrade_unless_busy(self._id(id))
         span = None if chapter is None else chapters.span_of(loaded.outline, chapter, View())
         spans = loaded.outline.cut(None if count is not None and depth == 0 else depth, count, span)
-        return chapters.summarised(self._writing, loaded, spans)
+        return chapters.summarised(self._writer, loaded, spans)
 
     def minutes(
         self,
@@ -60,8 +60,8 @@ class NotesApi(Base):
         """The minutes, with people's edits. With `upgrade=False` they are what is there now, with no waiting."""
         if template:  # A wrong name fails before the model is paid for.
             load_template(template, minutes.template_folder(self._library))
-        loaded = self._writing.upgrade(self._id(id)) if upgrade else self._load(id)
-        return minutes.minutes(self._writing, loaded, template, View(depth, count))
+        loaded = self._writer.upgrade(self._id(id)) if upgrade else self._load(id)
+        return minutes.minutes(self._writer, loaded, template, View(depth, count))
 
     def templates(self) -> list[str]:
         """The names of Talktree's templates for minutes, and of those in the library's `templates` folder."""
@@ -101,10 +101,10 @@ class NotesApi(Base):
     ) -> MinutesItem:
         """Change the item with this id. An empty `owner` or `due` clears it, and `done` ticks a task off."""
         given = {"text": text, "kind": kind, "owner": owner, "due": due, "answer": answer, "done": done}
-        return minutes.edit_item(self._writing, self._load(id), template, item, given)
+        return minutes.edit_item(self._writer, self._load(id), template, item, given)
 
     def delete_item(self, id: str, item: str, *, template: str | None = None) -> None:
-        minutes.edit_item(self._writing, self._load(id), template, item, {}, delete=True)
+        minutes.edit_item(self._writer, self._load(id), template, item, {}, delete=True)
 
     def export_minutes(self, minutes: Minutes, format: str = "markdown") -> bytes:
         """A file of these minutes: "markdown", "docx" for Word, or "text" for an email."""
@@ -112,4 +112,4 @@ class NotesApi(Base):
 
     def export(self, id: str, format: str, depth: int | None = None, count: int | None = None) -> str:
         """The transcript, the chapters or the minutes, in one of `EXPORTS`."""
-        return exporting.export(self._writing, self._id(id), format, View(depth, count))
+        return exporting.export(self._writer, self._id(id), format, View(depth, count))

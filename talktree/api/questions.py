@@ -74,7 +74,7 @@ class QuestionsApi(Base):
         visitor, playhead, shown = (given.pop(name, None) for name in ("visitor", "playhead", "chapters_shown"))
         ids = scope_of(self._library, recordings).recordings
         workspace = Workspace(
-            self._writing,
+            self._writer,
             scope_of(self._library, ids, **cast(Filters, given)),
             playhead=(None, playhead) if isinstance(playhead, int | float) else cast(Any, playhead),
             chapters_shown=cast(Any, shown),
@@ -94,7 +94,7 @@ class QuestionsApi(Base):
             load_reranker(language)
             if language == "en":
                 load_reader()
-        replace(runner, workspace=replace(runner.workspace, writing=Writer(self._library))).answer()
+        replace(runner, workspace=replace(runner.workspace, writer=Writer(self._library))).answer()
 
     def apply(self, proposal: Proposal) -> None:
         """Make an edit that an answer has proposed."""
@@ -118,7 +118,7 @@ class QuestionsApi(Base):
 
         if name not in TOOLS or TOOLS[name].in_chat_only:
             raise NotFoundError(f"There is no tool named {name}.")
-        workspace = Workspace(self._writing, scope_of(self._library, None))
+        workspace = Workspace(self._writer, scope_of(self._library, None))
         return self._library.despite_removals(
             lambda: as_tool_result(self._library, TOOLS[name].run(workspace, arguments))
         )

@@ -29,24 +29,24 @@ class View:
         return outline.cut(self.depth, self.count)
 
 
-def titled(writing: Writer, loaded: LoadedRecording, spans: Sequence[Span]) -> list[Chapter]:
+def titled(writer: Writer, loaded: LoadedRecording, spans: Sequence[Span]) -> list[Chapter]:
     outline = loaded.outline
     return [
         Chapter(outline.id(span), outline.title(span) or loaded.fill(title), *loaded.extent(span), (*span,))
-        for span, title in _automatic_titles(writing, loaded, spans).items()
+        for span, title in _automatic_titles(writer, loaded, spans).items()
     ]
 
 
-def _automatic_titles(writing: Writer, loaded: LoadedRecording, spans: Sequence[Span]) -> dict[Span, str]:
+def _automatic_titles(writer: Writer, loaded: LoadedRecording, spans: Sequence[Span]) -> dict[Span, str]:
     if list(spans) == [loaded.timeline.whole]:
         return {spans[0]: escape_placeholders(loaded.entry.shown_title)}
     pinned = {span: title for span, title in _pinned(loaded).items() if span in spans}
     titles = dict(pinned)
     if rest := [span for span in spans if span not in pinned]:
-        titles |= zip(rest, writing.titles(loaded, rest), strict=True)
+        titles |= zip(rest, writer.titles(loaded, rest), strict=True)
     if not {titles[span] for span in rest}.isdisjoint(pinned.values()):
         # Those that come first have the first choice.
-        written = writing.titles(loaded, [*pinned, *rest])[len(pinned) :]
+        written = writer.titles(loaded, [*pinned, *rest])[len(pinned) :]
         for span, title in zip(rest, written, strict=True):
             titles[span] = f"{title} (2)" if title in pinned.values() else title
     return {span: titles[span] for span in spans}
@@ -56,10 +56,10 @@ def _pinned(loaded: LoadedRecording) -> Mapping[Span, str]:
     return loaded.outline.pinned if loaded.outline.pinned_by == loaded.entry.written_by else {}
 
 
-def summarised(writing: Writer, loaded: LoadedRecording, spans: Sequence[Span]) -> list[Chapter]:
-    summaries = writing.summaries(loaded, spans)
+def summarised(writer: Writer, loaded: LoadedRecording, spans: Sequence[Span]) -> list[Chapter]:
+    summaries = writer.summaries(loaded, spans)
     chapters = []
-    for chapter, found in zip(titled(writing, loaded, spans), summaries, strict=True):
+    for chapter, found in zip(titled(writer, loaded, spans), summaries, strict=True):
         points = tuple(
             Point(loaded.fill(text), *loaded.timeline.times(Span(line, line + 1)), int(line)) for text, line in found
         )
@@ -84,15 +84,15 @@ def line_at(loaded: LoadedRecording, seconds: float | None, line: int | None) ->
 
 
 def edit(
-    writing: Writer, id: str, chapter: ChapterName, view: View, change: Change, description: str, grows: int = 0
+    writer: Writer, id: str, chapter: ChapterName, view: View, change: Change, description: str, grows: int = 0
 ) -> list[Span]:
     """Store `change`, and return the view after it, which has `grows` more chapters.
 
     Chapters that were chosen by their count become the natural ones, as those are what the person is working on.
     """
-    library = writing.library
+    library = writer.library
     seen = library.load(id)  # Titles may take a model's time, so they are written before the transaction.
-    titles = _automatic_titles(writing, seen, _in_view(seen.outline, chapter, view)[0])
+    titles = _automatic_titles(writer, seen, _in_view(seen.outline, chapter, view)[0])
     with undo_step(library, id, description, "outline"):
         loaded = library.load(id)
         outline = loaded.outline

@@ -27,15 +27,15 @@ EXPORTS = {
 """Each format, with the ending of a file in it."""
 
 
-def export(writing: Writer, id: str, format: str, view: View) -> str:
-    library = writing.library
+def export(writer: Writer, id: str, format: str, view: View) -> str:
+    library = writer.library
     if (format := format.lower()) not in EXPORTS:
         raise InputError(f"There is no format {format!r}. Choose from {', '.join(EXPORTS)}.")
     if format == "notes":
-        return as_markdown(minutes(writing, writing.upgrade_unless_busy(id), None, view))
+        return as_markdown(minutes(writer, writer.upgrade_unless_busy(id), None, view))
     if format in chapter_formats.FORMATS:
         loaded = library.load(id)
-        chapters = titled(writing, loaded, view.of(loaded.outline))
+        chapters = titled(writer, loaded, view.of(loaded.outline))
         return chapter_formats.FORMATS[format](library.recording(loaded.entry), chapters)
     from talktree.transcript.export import write_transcript
 

@@ -11,10 +11,10 @@ from talktree.library.writing import Writer
 from talktree.models.embedder import embedder_name
 
 
-def checks(writing: Writer) -> dict[str, Callable[[], str]]:
+def checks(writer: Writer) -> dict[str, Callable[[], str]]:
     parts = {"Library": _database, "Media": _media, "Index": _index, "Embedder": _embedder, "Voices": _voices}
-    return {name: partial(check, writing.library) for name, check in parts.items()} | {
-        "Chat model": partial(_chat, writing)
+    return {name: partial(check, writer.library) for name, check in parts.items()} | {
+        "Chat model": partial(_chat, writer)
     }
 
 
@@ -65,9 +65,9 @@ def _voices(library: Library) -> str:
     return f"{model or 'CAM++'} works." if load_voice_encoder(model) else MISSING
 
 
-def _chat(writing: Writer) -> str:
-    if not (model := writing.model):
-        if writing.library.settings.base_url:
+def _chat(writer: Writer) -> str:
+    if not (model := writer.model):
+        if writer.library.settings.base_url:
             raise ModelError("TALKTREE_BASE_URL is set, but no model. Set TALKTREE_MODEL to one that the server has.")
         return "None. Answers are made of the recording's own words; TALKTREE_MODEL=builtin downloads one (1.9 GB)."
     model.check()

@@ -25,7 +25,7 @@ def connected(server, model="fake"):
 def small(server):
     """The built-in model's writer, with the fake server in the model's place."""
     app = connected(server)
-    app._writing = BuiltinWriter(app._library, app.chat_model)
+    app._writer = BuiltinWriter(app._library, app.chat_model)
     return app
 
 
@@ -90,7 +90,7 @@ def test_a_small_models_words_show_as_they_come_give_way_to_questions_and_resume
         minutes = app.minutes(id, upgrade=False)
         assert [item.source for item in minutes.decisions + minutes.actions].count("model") == 1
         assert 0 < app.upgrade_status().share < 1 and app.recording(id).written_by is None
-        with app._writing.answering():
+        with app._writer.answering():
             assert app.search("the oven") and len(server.requests) == 2
         wait_until(lambda: len(server.requests) == 3)
         assert server.requests[2].prompt == server.requests[1].prompt
