@@ -30,8 +30,8 @@ def with_citations(library: Library, draft: Draft) -> Answer:
         lines.append(f" {text}" if note.joined else f"\n{text}")
     inline = {note.quotes[0] for note in draft.notes if note.is_quote}
     quotes = [replace(library.load(p.recording).quote(p.span), inline=p in inline) for p in numbers]
-    if draft.short and quotes and (at := quotes[0].text.lower().find(draft.short.lower())) >= 0:
-        quotes[0] = replace(quotes[0], highlight=(at, at + len(draft.short)))
+    if draft.marked and quotes and (at := quotes[0].text.lower().find(draft.marked.lower())) >= 0:
+        quotes[0] = replace(quotes[0], highlight=(at, at + len(draft.marked)))
     unsupported = [claim_text(note.text) for note in draft.notes if note.unsupported]
     text = "".join(lines).strip()
     return Answer(text, draft.found, quotes, [], draft.basis, moments, unsupported, draft.short, draft.markdown)

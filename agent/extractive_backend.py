@@ -54,4 +54,6 @@ def as_listed(evidence: Evidence, workspace: Workspace, more: Sequence[Note] = (
     leads = evidence.short and evidence.notes[0].text != evidence.short
     notes = [*([Note(evidence.short)] if leads else []), *evidence.notes, *more]
     workspace.emit(Text("\n".join(note.text for note in notes)))
-    return Draft(notes, evidence.found, basis(workspace.library, evidence, evidence.quotes), evidence.short)
+    return Draft(
+        notes, evidence.found, basis(workspace.library, evidence, evidence.quotes), evidence.short, evidence.marked
+    )

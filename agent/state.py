@@ -19,6 +19,7 @@ class Draft(NamedTuple):
     found: bool
     basis: str
     short: str = ""
+    marked: str = ""
     markdown: bool = False
     """Whether a chat model wrote it. It then has no quotes until they are looked for."""
 

@@ -59,6 +59,8 @@ class Evidence:
     """The recording that it is about, if that is one."""
     short: str = ""
     """The answer in a few words, such as "October 1st". They stand in the first quote."""
+    marked: str = ""
+    """The words to mark in the first quote: the short answer, or one that is too doubtful to lead with."""
     topic: str = ""
     """What was searched for, if that is more than the call's query."""
     proposals: Sequence[Proposal] = ()

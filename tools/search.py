@@ -85,14 +85,16 @@ def sweep(workspace: Workspace, query: str, speaker: str | None = None, order: O
 def searched(workspace: Workspace, query: str) -> Evidence:
     findings = searching.search(workspace.library, query, workspace.scope, workspace.words)
     _show_early(workspace, findings.likely_quotes)
-    found, quotes, short = findings.answer()
+    found, quotes, short, marked = findings.answer()
     notes = quoting(workspace, quotes)
     if not found:
         notes = [Note(nothing_in(workspace) + " The closest passages are:" * bool(quotes)), *notes]
     # A model may see an answer in the passages, where the reader saw none.
     passages = findings.passages_with(quotes if found else [])
     summaries = _summaries(workspace, findings)
-    return Evidence(notes, covered(workspace), found, True, passages, summaries, short=short, topic=query)
+    return Evidence(
+        notes, covered(workspace), found, True, passages, summaries, short=short, marked=marked, topic=query
+    )
 
 
 def quoting(workspace: Workspace, quotes: Sequence[Place]) -> list[Note]:
@@ -144,7 +146,7 @@ def _by_others(workspace: Workspace, narrowed: Workspace, anyone: Evidence) -> E
         return None
     names = " and ".join(dict.fromkeys(others.values()))
     notes = [Note(f"{nothing_in(narrowed)} {names} spoke of it:"), *quoting(workspace, list(others))]
-    return replace(anyone, notes=notes, short="")
+    return replace(anyone, notes=notes, short="", marked="")
 
 
 def _arranged(workspace: Workspace, found: list[Found], order: Order) -> tuple[list[Found], list[Found]]:

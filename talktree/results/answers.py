@@ -18,7 +18,7 @@ class Quote:
     url: str | None = None
     """A link to this moment, if the recording has a URL."""
     highlight: tuple[int, int] | None = None
-    """The characters of `text` that are the short answer."""
+    """The characters of `text` that the reader took for the answer."""
     inline: bool = False
     """Whether a line of the answer's text only repeats this quote."""
 

@@ -90,7 +90,9 @@ class Outcome(NamedTuple):
     found: bool
     quotes: Sequence[Place] = ()
     short: str = ""
-    """The answer in a few words, as they stand in the first quote."""
+    """The answer in a few words, if it is beyond doubt."""
+    marked: str = ""
+    """The words of the first quote that the reader took for the answer."""
 
 
 def answer(candidates: Sequence[Candidate], *, strict: bool = False) -> Outcome:
@@ -112,11 +114,10 @@ def answer(candidates: Sequence[Candidate], *, strict: bool = False) -> Outcome:
     rest = [each for each in rest if not broad or each.signals.coverage(each.window.span) > 0.5]
     shown = [each for each in [*answering, *sorted(rest, key=lambda each: -each.rank)] if each.rank > least]
     quotes = quotes_of(shown, _MOST_FOR_TOPIC if broad else _MOST_FOR_FACT)
-    short = short_answer(best.signals, quotes[0].span, best.answer) if best.odds > _SHORT_BAR else ""
+    marked = short_answer(best.signals, quotes[0].span, best.answer) if best.odds > _SURE else ""
     rivals = [each.answer for each in answering[1:] if each.odds > _SURE]
-    return Outcome(
-        True, quotes, short if short and is_beyond_doubt(best.signals, short, quotes[0].span, rivals) else ""
-    )
+    leads = marked and best.odds > _SHORT_BAR and is_beyond_doubt(best.signals, marked, quotes[0].span, rivals)
+    return Outcome(True, quotes, marked if leads else "", marked)
 
 
 def further(candidates: Sequence[Candidate], seen: Sequence[Place], count: int) -> list[Place]:

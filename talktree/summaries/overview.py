@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from talktree.language.wordings import wording_of
+from talktree.language.wording_by_language import wording_of
 from talktree.summaries import titles
 from talktree.summaries.questions import named
 from talktree.summaries.reading import Reading

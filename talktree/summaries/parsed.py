@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from talktree.language.wording import Cue
-from talktree.language.wordings import wording_of
+from talktree.language.wording_by_language import wording_of
 from talktree.summaries.tables import Flags, Numbers
 from talktree.summaries.tagging import tag
 from talktree.transcript.timeline import Timeline

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from talktree.language.wordings import wording_of
+from talktree.language.wording_by_language import wording_of
 from talktree.summaries.parsed import Parsed
 from talktree.summaries.people import people
 from talktree.summaries.tables import (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from talktree.language.wordings import wording_of
+from talktree.language.wording_by_language import wording_of
 from talktree.summaries.reading import Reading, reading_of
 from talktree.summaries.tables import Table
 from talktree.summaries.tidy import attributed, tidy

@@ -15,7 +15,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from talktree.language.wordings import wording_of
+from talktree.language.wording_by_language import wording_of
 from talktree.summaries.tidy import SOUND
 from talktree.transcript.terms import frequencies, stop_words
 from talktree.transcript.words import CJK

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
-from talktree.language.wordings import wording_of
+from talktree.language.wording_by_language import wording_of
 from talktree.transcript.terms import terms
 from talktree.transcript.timeline import Timeline, escape_placeholders
 from talktree.transcript.words import WORD

@@ -8,7 +8,7 @@ from rapidfuzz.fuzz import partial_ratio
 
 from talktree.language.topic_cues import ANNOUNCEMENT
 from talktree.language.wording import plain
-from talktree.language.wordings import wording_of
+from talktree.language.wording_by_language import wording_of
 from talktree.summaries.questions import opening_question
 from talktree.summaries.reading import Reading
 from talktree.summaries.tables import DESCRIBED

@@ -245,3 +245,16 @@ def test_an_empty_library_and_bad_questions_are_explained(app):
     for question in (" ", "word " * 1000):
         with pytest.raises(InputError):
             app.ask(question)
+
+
+def test_the_readers_words_are_marked_even_where_they_do_not_lead(app, sample):
+    quote = app.ask("When is the next meeting?").quotes[0]
+    assert "March 25" in quote.text[slice(*quote.highlight)]
+
+
+def test_a_short_answer_goes_when_its_words_are_corrected(app):
+    id = app.add_text("Ana: The key to the shed is in the kitchen.\nTom: Our next meeting is on October 1st.").id
+    assert app.ask("When is the next meeting?", conversation="c").short == "October 1st"
+    app.replace_text(id, "October", "November")
+    [turn] = app.turns("c")
+    assert (turn.answer.short, turn.answer.quotes[0].text) == ("", "Our next meeting is on November 1st.")

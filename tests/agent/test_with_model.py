@@ -363,3 +363,11 @@ def test_a_list_that_was_asked_for_is_shown_as_it_is(app, sample, script, server
     answer = app.ask("Who spoke, and how much?")
     assert answer.text.startswith("3 speakers:")
     assert not prompts(server, "answer")
+
+
+def test_the_built_in_model_only_writes(app, sample, script, server):
+    app.chat_model.builtin = True
+    assert "64 of them" in app.ask(QUESTION).quotes[0].text
+    assert not prompts(server, "answer")
+    assert app.ask("Write a blog post about the batteries").text == f"{CLAIM} [1]"
+    assert not prompts(server, "plan")
