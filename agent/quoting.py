@@ -19,9 +19,11 @@ from talktree.tools.read import turns
 from talktree.tools.workspace import Workspace
 from talktree.transcript.terms import term_id, terms
 from talktree.transcript.timeline import Place, Span
+from talktree.transcript.words import count_words
 
 _MOST_LINES = 6
 _CLOSEST = 3
+_FEWEST_WORDS = 4
 _CONTEXT_LINES = 2
 _LIKE_ENOUGH = 0.5
 """A line that the model didn't choose must be this like a claim. Any line "shows" that something wasn't said."""
@@ -55,8 +57,11 @@ def with_quotes(model: ChatModel, workspace: Workspace, context: AnswerContext, 
     pieces = list(sentences_of("\n".join(note.text for note in draft.notes)))
     notes = [note for note, _ in pieces]
     claims = {at: claim_text(note.text) for at, (note, may_be_claim) in enumerate(pieces) if may_be_claim}
-    chosen, answered = _chosen_lines(model, workspace, context, claims)
     sources = [*context.transcript.places, *context.unseen]
+    if model.builtin:  # It calls every sentence a claim, and is slow to say so.
+        chosen, answered = {at: _Support("no") for at in claims if not _on_topic(workspace, claims[at], sources)}, True
+    else:
+        chosen, answered = _chosen_lines(model, workspace, context, claims)
     background = " ".join([workspace.question, *context.notes, context.transcript.text])
     for at, claim in claims.items():
         kind, lines = chosen.get(at, _Support())
@@ -135,6 +140,12 @@ def _closest(workspace: Workspace, claim: str, sources: Sequence[Place], least: 
         scored += [(scores[at], loaded.id, int(numbers[at])) for at in np.argsort(-scores)[:_CLOSEST]]
     best = sorted(scored, reverse=True)[:_CLOSEST]
     return [Place(id, Span(number, number + 1)) for score, id, number in best if score >= least]
+
+
+def _on_topic(workspace: Workspace, sentence: str, sources: Sequence[Place]) -> bool:
+    """Whether it has a figure, or is a whole sentence that is like something that was said, as greetings aren't."""
+    is_whole = count_words(sentence) >= _FEWEST_WORDS and sentence[-1] in ".!"
+    return any(map(str.isdigit, sentence)) or (is_whole and bool(_closest(workspace, sentence, sources, _LIKE_ENOUGH)))
 
 
 def _bears_out(workspace: Workspace, claim: str, lines: Sequence[Place], background: str, partly: bool) -> bool:

@@ -369,5 +369,8 @@ def test_the_built_in_model_only_writes(app, sample, script, server):
     app.chat_model.builtin = True
     assert "64 of them" in app.ask(QUESTION).quotes[0].text
     assert not prompts(server, "answer")
-    assert app.ask("Write a blog post about the batteries").text == f"{CLAIM} [1]"
-    assert not prompts(server, "plan")
+    wrong = "Daniel says that 85 of the electric bikes have bad batteries."
+    script["answer"] = f"Dear all,\n\nI hope this finds you well. {CLAIM} {wrong}\n\nHannah"
+    written = app.ask("Write a blog post about the batteries").text
+    assert written == f"Dear all,\n\nI hope this finds you well. {CLAIM} [1] {wrong} [no quote]\n\nHannah"
+    assert not prompts(server, "plan") + prompts(server, "quote")
