@@ -25,6 +25,8 @@ _SHARED = 0.4
 """Where there is no reader for the language, a claim must have this share of its terms in the lines."""
 _DOUBTED = -0.8
 """The reader's log odds below which a claim is marked. It leans towards no, and a true claim shouldn't be marked."""
+_STRICT_SHARED, _STRICT_ODDS = 0.8, 2.2
+"""The same bars for a strict check. Most of a small model's distortions get a mild yes from the reader."""
 _PREMISE_WORDS = 160
 """The reader is shown only the lines that are most like the claim."""
 _MISHEARD, _MISHEARD_COINAGE = 84, 60
@@ -50,6 +52,8 @@ class Claim(NamedTuple):
     """The recording's title and date, whose names and numbers count as said."""
     partly: bool = False
     """Whether it mixes what was said with the writer's own opinion or inference, so that only code checks it."""
+    strict: bool = False
+    """Whether to refuse it on any doubt, because its writer often errs and the speaker's words can take its place."""
 
 
 def supported(
@@ -60,9 +64,10 @@ def supported(
     background: str = "",
     heading: str = "",
     partly: bool = False,
+    strict: bool = False,
 ) -> bool:
     """Whether `lines` bear out `claim`."""
-    return check([Claim(claim, lines, language, speakers, background, heading, partly)])[0]
+    return check([Claim(claim, lines, language, speakers, background, heading, partly, strict)])[0]
 
 
 def check(claims: Sequence[Claim]) -> list[bool]:
@@ -71,7 +76,15 @@ def check(claims: Sequence[Claim]) -> list[bool]:
     verdicts = [_by_code(claim) for claim in claims]
     cases = [_for_reader(claim) for claim, verdict in zip(claims, verdicts, strict=True) if verdict is None]
     odds = iter(load_reader().affirms(cases) if cases else ())
-    return [next(odds) > _DOUBTED if verdict is None else verdict for verdict in verdicts]
+    return [
+        next(odds) > _bar(claim) if verdict is None else verdict
+        for claim, verdict in zip(claims, verdicts, strict=True)
+    ]
+
+
+def _bar(claim: Claim) -> float:
+    """A strict check needs the reader to be sure of a claim that has any content word of its own."""
+    return _STRICT_ODDS if claim.strict and _shared(claim.text, _written(claim.lines), "en") < 1 else _DOUBTED
 
 
 def _plain(claim: Claim) -> str:
@@ -91,13 +104,16 @@ def _by_code(claim: Claim) -> bool | None:
     language, source = _language_of(claim), _written(claim.lines)
     if not claim.lines or not _has_numbers(claim, language, source) or _misattributed(claim):
         return False
+    if claim.strict and (language != claim.language or _unclear_subject(claim)):
+        return False
     if language != claim.language:
         return True
     if language != "de" and _invents_name(claim, source):
         return False
-    if claim.partly:
+    if claim.partly and not claim.strict:
         return True
-    return None if language == "en" else _shared(claim.text, source, language) >= _SHARED
+    least = _STRICT_SHARED if claim.strict else _SHARED
+    return None if language == "en" else _shared(claim.text, source, language) >= least
 
 
 def _language_of(claim: Claim) -> str:
@@ -173,6 +189,26 @@ def _misattributed(claim: Claim) -> bool:
     others = " ".join(text for speaker, text in claim.lines if speaker not in named)
     rest = re.sub("|".join(map(re.escape, named.values())), "", claim.text)
     return _shared(rest, others, claim.language) > max(2 * _shared(rest, theirs, claim.language), 0.2)
+
+
+def _unclear_subject(claim: Claim) -> bool:
+    """Whether the words after a speaker's name come from a line that may be about someone else.
+
+    A line is about those whom it names, or else about its speaker. The reader overlooks a swap of two names.
+    """
+    everyone = claim.speakers
+    named = {name: speaker for speaker in everyone if (name := _name_in(claim.text, speaker, everyone))}
+    if not named:
+        return False
+    names = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
+    _, *parts = re.split(rf"(?<!\w)({names})(?!\w)", claim.text)
+    for name, clause in zip(parts[::2], parts[1::2], strict=True):
+        shares = [_shared(clause, text, claim.language) for _, text in claim.lines]
+        closest = (line for line, share in zip(claim.lines, shares, strict=True) if share == max(shares))
+        subjects = ([each for each in everyone if _name_in(text, each, everyone)] or [by or ""] for by, text in closest)
+        if max(shares) and not any(named[name] in each for each in subjects):
+            return True
+    return False
 
 
 def _name_in(text: str, speaker: str, everyone: Collection[str], flags: int = 0) -> str | None:

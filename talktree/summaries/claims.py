@@ -86,7 +86,9 @@ class Source:
         speakers = [self.named(mark) for mark in re.findall(r"@S\d+", text)]
         return any(self.follows(text, self.around(numbers, reach), speakers) for reach in _REACHES)
 
-    def follows(self, text: str, lines: Sequence[Point], speakers: Sequence[str] | None = None) -> bool:
+    def follows(
+        self, text: str, lines: Sequence[Point], speakers: Sequence[str] | None = None, *, strict: bool = False
+    ) -> bool:
         """Whether `text`, which has been `cleaned`, follows from `lines`."""
         numbers = map(int, re.findall(r"@S(\d+)", text))
         if not 0 < count_words(text) <= _MOST_WORDS or any(not 0 < n <= len(self._shown) for n in numbers):
@@ -101,6 +103,7 @@ class Source:
             background=f"{' '.join(self._shown)} {self.text}",
             heading=self._subjects,
             partly=text.endswith("?"),  # A question claims no more than its names and numbers.
+            strict=strict,
         )
 
     def sums_up(self, text: str) -> bool:

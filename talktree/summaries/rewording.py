@@ -59,7 +59,7 @@ class Rewording:
             speaker = own
         asked = "\n".join([*marked, "", "One short sentence on the >> lines:"])
         text = source.cleaned(self._write("reword", asked, 60).partition("\n")[0].removeprefix(">>"))
-        if count_words(text) < _LEAST_WORDS or not source.follows(text, lines):
+        if count_words(text) < _LEAST_WORDS or not source.follows(text, lines, strict=True):
             return item
         return item._replace(text=text, source="model", speaker="")
 
