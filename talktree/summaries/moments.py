@@ -18,13 +18,19 @@ from talktree.transcript.timeline import Span, Timeline
 
 MAIN_POINTS = 12
 _LEAST_ACT = 0.15
-"""The least chance that a sentence settles or assigns something, for it to be listed."""
-_BEHIND = 0.45
+"""With a lower chance than this, a sentence does nothing that its neighbour could be repeating."""
+_STATED, _BEHIND = 0.45, 0.45
+"""A sentence is listed for its wording alone if it has this chance of settling or assigning something, and is no
+further than this behind the clearest ones."""
+_IMPLIED, _IMPLIED_SHARE = 0.005, 0.12
+"""Any other is listed if that chance, times the chance that minutes would record it, reaches this, and this share of
+what the best ones reach."""
 _PLAIN = 0.65
 """A sentence with this chance of being an item is never only the context of another."""
 _CERTAIN = 0.85
 _LEAST_QUESTION = 0.45
 _REACH = 6
+_CLOSE_WORDS = 150
 _ALONE = 0.05
 """What each content word adds to a sentence's claim to need no context."""
 _MOST_WORDS, _QUOTED_WORDS = 60, 110
@@ -50,27 +56,34 @@ class Moments:
         outcomes = self.outcomes(names)
         listed = outcomes if self.scores.genre == "meeting" else []  # Other notes have no such lists.
         items = [*self.points(chapters, [item.span for item in listed]), *outcomes]
-        ranked = [item for item in items if item.kind == "points" or (item in listed and item.kind != "questions")]
-        ranked.sort(key=lambda item: -np.logaddexp.reduce(self.worth[list({item.span.first, item.span.stop - 1})]))
-        main = ranked[: min(MAIN_POINTS, 3 + int(self.timeline.offsets[-1]) // 400)]
+        offered = [item for item in items if item.kind == "points" or (item in listed and item.kind != "questions")]
+        main = self._main(offered)
         marked = (item._replace(main=item in main) for item in items)
         return Draft(self.scores.genre, sorted(marked, key=lambda item: item.span))
+
+    def _main(self, items: Sequence[Item]) -> list[Item]:
+        """The overview: the best items, each of which counts against those that are said close to it."""
+        offsets = self.timeline.offsets
+        places = offsets[[item.span.first for item in items]].astype(np.float64)
+        values = np.array([np.logaddexp.reduce(self.worth[list({i.span.first, i.span.stop - 1})]) for i in items])
+        main = []
+        for _ in range(min(len(items), MAIN_POINTS, 3 + int(offsets[-1]) // 300)):
+            best = int(values.argmax())
+            main.append(items[best])
+            values -= np.exp(-np.abs(places - places[best]) / _CLOSE_WORDS)
+            values[best] = -np.inf
+        return main
 
     def outcomes(self, names: Sequence[str]) -> list[Item]:
         acts, words = self.scores.acts, int(self.timeline.offsets[-1])
         tasks, settles = self._tasks, acts["decision"] + self._tasks
         most = max(12, words // 900)
-        # Where people say plainly what they settle, the doubtful sentences aren't needed to find it.
-        clearest = np.sort(settles * (self.terms > 2))[-min(most // 2, 1 + words // 150) :].mean()
-        least = max(_LEAST_ACT, clearest - _BEHIND) if self.scores.genre == "meeting" else _PLAIN
-        if clearest < 0.5:  # Where hardly anything is settled, they are only noise.
-            least = max(least, 2 * _LEAST_ACT)
         noted = np.log(self.scores.outcome + 0.7 * nearby(self.scores.highlight, 3, 3))
         # What is certain is all listed, and in its order, so that a closing summary doesn't take an item's place.
         certain = (settles > _CERTAIN) & (self.terms > 2)
         rank = np.where(certain, 2 - np.arange(len(noted)) / len(noted), noted + _ACT_WEIGHT * np.log(settles))
+        fit = self._may_be_outcome(settles, min(most // 2, 1 + words // 150))
         most = max(most, min(int(certain.sum()), 3 * most))
-        fit = (settles > least) & (self.aside < np.minimum(settles, 0.5))
         items = [
             self._action(at, span, names) if tasks[at] > acts["decision"][at] else self._item("decisions", at, span)
             for at, span in self._best(rank, fit, most, [], gap=0, doubtful=settles < _PLAIN)
@@ -78,6 +91,20 @@ class Moments:
         unsettled = (acts["question"] > _LEAST_QUESTION) & (self.scores.genre == "meeting") & (self.terms > 1)
         found = self._best(self.worth + np.log(acts["question"]), unsettled, most // 4, [i.span for i in items], gap=0)
         return [item._replace(likely=True) for item in [*items, *(self._item("questions", *each) for each in found)]]
+
+    def _may_be_outcome(self, settles: Table, few: int) -> Table:
+        """Which sentences may be listed as a decision or a task. They are measured against the best `few`."""
+        joint = settles * self.scores.outcome
+        # Where people say plainly what they settle, the doubtful sentences aren't needed to find it.
+        clearest, best = (np.sort(each * (self.terms > 2))[-few:].mean() for each in (settles, joint))
+        if self.scores.genre == "meeting":
+            # Where hardly anything is settled, they are mostly noise.
+            least = max(_IMPLIED * (1 if clearest > 0.5 else 5), _IMPLIED_SHARE * best)
+            fit = (settles > max(_STATED, clearest - _BEHIND)) | (joint > least)
+        else:
+            fit = settles > _PLAIN
+        allowed: Table = fit & (self.aside < np.clip(settles, _LEAST_ACT, 0.5))
+        return allowed
 
     def points(self, chapters: Sequence[Span], taken: list[Span]) -> list[Item]:
         """The best of each chapter that has anything to note, and then the best of the rest."""
@@ -136,6 +163,7 @@ class Moments:
         """From the sentence to the one near it that best says what it is about, unless it says so itself."""
         timeline, merit = self.timeline, self.reading.sentences["merit"]
         plain = self._chances[at].max() > _PLAIN and merit[at] > 0.3 and self.terms[at] >= 4
+        plain = plain and self.scores.highlight[at] > 0.5  # One that minutes wouldn't note seldom names its subject.
         alone = self.worth[at] + _ALONE * (min(self.terms[at], 10) - 5 + merit[at]) + 4 * plain
         choices = [(alone, Span(at, at + 1))]
         for near in range(max(0, at - _REACH), min(len(timeline), at + _REACH)):
