@@ -4,6 +4,7 @@ import io
 from html import escape
 
 import docx
+import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 
@@ -16,7 +17,7 @@ from talktree.language.deadlines import deadline_in
 from talktree.library.documents import MINUTES_FORMATS
 from talktree.models.embedder import ENGLISH
 from talktree.summaries import extractive
-from talktree.summaries.scorer import scores_of
+from talktree.summaries.scorer import ACTS, Scores, scores_of
 from talktree.summaries.templates import parse_template
 from tests.meetings import GARDEN
 from tests.summaries.recordings import FLOUR, ROUTES, bakery_text
@@ -68,6 +69,18 @@ def test_other_wordings_and_languages_need_no_list_of_phrases(app):
     assert item_with(clinic.questions, "second receptionist")
     assert item_with(german.decisions, "reparieren")
     assert item_with(german.actions, "Versicherung").due == "bis Freitag"
+
+
+@pytest.mark.parametrize(("settles", "recorded", "listed"), [(0.1, 0.5, True), (0.3, 0.01, False)])
+def test_a_doubtful_decision_is_listed_only_if_minutes_would_record_it(settles, recorded, listed):
+    timeline = timeline_of([*FLOUR, *ROUTES])
+    acts = {act: np.full(len(timeline), 1e-4) for act in ACTS}
+    outcome, highlight = np.full((2, len(timeline)), 0.01)
+    at = int(timeline.words.argmax())
+    acts["decision"][at], outcome[at], highlight[at] = settles, recorded, 0.9
+    digest, scores = extractive.digest(timeline, [timeline.whole]), Scores(acts, outcome, highlight, "meeting")
+    draft = extractive.draft(timeline, digest, scores, [timeline.whole], timeline.labels)
+    assert [item.key for item in draft.items if item.kind == "decisions"] == [at] * listed
 
 
 def test_an_advert_is_left_out():
