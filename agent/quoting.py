@@ -23,7 +23,7 @@ from talktree.transcript.words import count_words
 
 _MOST_LINES = 6
 _CLOSEST = 3
-_FEWEST_WORDS = 4
+_FEWEST_WORDS, _ON_TOPIC = 4, 0.6
 _CONTEXT_LINES = 2
 _LIKE_ENOUGH = 0.5
 """A line that the model didn't choose must be this like a claim. Any line "shows" that something wasn't said."""
@@ -145,7 +145,7 @@ def _closest(workspace: Workspace, claim: str, sources: Sequence[Place], least: 
 def _on_topic(workspace: Workspace, sentence: str, sources: Sequence[Place]) -> bool:
     """Whether it has a figure, or is a whole sentence that is like something that was said, as greetings aren't."""
     is_whole = count_words(sentence) >= _FEWEST_WORDS and sentence[-1] in ".!"
-    return any(map(str.isdigit, sentence)) or (is_whole and bool(_closest(workspace, sentence, sources, _LIKE_ENOUGH)))
+    return any(map(str.isdigit, sentence)) or (is_whole and bool(_closest(workspace, sentence, sources, _ON_TOPIC)))
 
 
 def _bears_out(workspace: Workspace, claim: str, lines: Sequence[Place], background: str, partly: bool) -> bool:
