@@ -203,7 +203,7 @@ def reword(library: Library, loaded: LoadedRecording, model: ChatModel, progress
     title, synopsis = work.description(draft.genre, [title for _, title in titles], main[::2] + main[1::2])
     digest = digest._replace(title=title or digest.title, synopsis=synopsis or digest.synopsis, titles=titles)
     progress("Saving", 1.0)
-    usable = not items or any(item.source == "model" for item in items)
+    usable = bool(not items or titles or title or any(item.source == "model" for item in items))
     _store(library, loaded, digest, draft, loaded.outline, model.name if usable else None)
     return usable
 
