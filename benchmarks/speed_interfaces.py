@@ -33,7 +33,7 @@ class Api:
             "search": lambda question: self.app.search(question, [id]),
             "ask": lambda question: self.app.ask(question, [id], conversation="timed"),
             "minutes": lambda _: self.app.minutes(id),
-            "replace a word": lambda _: self.app.replace_text(id, "very", "very much"),
+            "replace a word": lambda _: self.app.replace_text(id, "and", "and so"),
             "export": lambda _: self.app.export(id, "vtt"),
         }
 
@@ -62,7 +62,7 @@ class CommandLine:
             "search": lambda question: self.run("search", question, "--in", id),
             "ask": lambda question: self.run("ask", question, "--in", id),
             "minutes": lambda _: self.run("minutes", id),
-            "replace a word": lambda _: self.run("replace", "very", "very much", "--in", id),
+            "replace a word": lambda _: self.run("replace", "and", "and so", "--in", id),
             "export": lambda _: self.run("export", id, "-f", "vtt"),
         }
 
@@ -101,7 +101,7 @@ class Page:
             "search": lambda question: self.call("search", question, [id], 1000),
             "ask": lambda question: self.call("ask", question, [id], "timed", None),
             "minutes": lambda _: self.http.get(f"{base}/minutes"),
-            "replace a word": lambda _: self.http.post(f"{base}/replace", json={"old": ["very"], "new": "very much"}),
+            "replace a word": lambda _: self.http.post(f"{base}/replace", json={"old": ["and"], "new": "and so"}),
             "export": lambda _: self.http.get(f"{base}/export/vtt"),
         }
 
