@@ -44,11 +44,7 @@ def answer_context(
     model: ChatModel, workspace: Workspace, found: Sequence[Evidence], whole: NumberedTranscript | None, room: int
 ) -> AnswerContext:
     """`whole` is everything in the user's scope, if that fits."""
-    library = workspace.library
-
-    def size(lines: Sequence[str]) -> int:
-        return sum(model.budget.count(line) + 1 for line in lines)
-
+    library, size = workspace.library, model.budget.size
     listings = [evidence for evidence in found if evidence.failed or not (evidence.passages or evidence.searched)]
     notes = [line for evidence in listings for line in with_times(library, evidence).splitlines() if line]
     notes += [note.text for evidence in found if not evidence.searched for note in evidence.summaries]
@@ -91,10 +87,10 @@ def _condensed(model: ChatModel, workspace: Workspace, lines: list[str], room: i
         prompt = render("condense", part="\n".join(lines[part.start : part.stop]), question=question)
         return model.write(prompt, _NOTE_TOKENS)
 
-    size = sum(budget.count(line) + 1 for line in lines)
+    size = budget.size(lines)
     while size > room:
         workspace.emit(Step("condense", "Reading it in parts, as it is longer than the model's context"))
         lines, before = model.map(note, list(budget.parts(lines, each))), size
-        if (size := sum(budget.count(line) + 1 for line in lines)) >= before:
+        if (size := budget.size(lines)) >= before:
             raise ModelError("The model doesn't shorten what it reads. Give it a larger context, or ask about less.")
     return lines

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from talktree.errors import InputError
@@ -18,7 +19,7 @@ from talktree.transcript.borrowing import Borrowing
 from talktree.transcript.rewriting import Rewritten
 from talktree.transcript.sentences import split_sentences
 from talktree.transcript.terms import detect_language
-from talktree.transcript.timing import clock_start, shifted
+from talktree.transcript.timing import clock_start, shifted, shifted_time
 from talktree.transcript.types import Sentence, Transcript
 
 
@@ -68,9 +69,7 @@ def supersede(library: Library, id: str, by: str) -> None:
 
 def shift_times(library: Library, id: str, seconds: float) -> None:
     """Move every time of a recording, as when times of day are made to count from the start of its media."""
-
-    def later(time: float | None) -> float | None:
-        return None if time is None else max(0, time + seconds)
+    later = partial(shifted_time, seconds=seconds)
 
     def reviser(loaded: LoadedRecording, transcript: Transcript) -> Revision:
         lines = [said._replace(start=later(said.start), end=later(said.end)) for said in loaded.timeline.sentences]

@@ -35,6 +35,10 @@ class Budget:
     def count(self, text: str) -> int:
         return len(self._encoding.encode_ordinary(text) if self._encoding else _ROUGH_TOKEN.findall(text))
 
+    def size(self, lines: Sequence[str]) -> int:
+        """The tokens of `lines`, with one for each line break."""
+        return sum(self.count(line) + 1 for line in lines)
+
     def clip(self, text: str, tokens: int) -> str:
         """The start of `text`. This is for reminders, such as earlier answers, and never for a transcript."""
         if self.count(text) <= tokens:
@@ -52,7 +56,7 @@ class Budget:
         """Divide `lines`, in order, into as few runs as fit `room` tokens each. No line is left out."""
         first = used = 0
         for number, line in enumerate(lines):
-            size = self.count(line) + 1
+            size = self.size([line])
             if used and used + size > room:
                 yield range(first, number)
                 first, used = number, 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate, pairwise
 
 from talktree.transcript.types import Transcript, Utterance, Word
@@ -81,9 +82,12 @@ def clock_start(transcript: Transcript) -> float:
     return first if first >= _LONGEST_LEAD_IN else 0
 
 
+def shifted_time(time: float | None, seconds: float) -> float | None:
+    return None if time is None else max(0, time + seconds)
+
+
 def shifted(transcript: Transcript, seconds: float) -> Transcript:
-    def later(time: float | None) -> float | None:
-        return None if time is None else max(0, time + seconds)
+    later = partial(shifted_time, seconds=seconds)
 
     def moved(said: Utterance) -> Utterance:
         words = tuple(Word(text, later(start), later(end)) for text, start, end in said.words)
